@@ -1,0 +1,200 @@
+// Convolutions as matrix products: a row for each pixel, a column for each output channel.
+
+#include "backends/onednn/fused_output.h"
+#include "backends/onednn/images.h"
+#include "backends/onednn/kernels.h"
+
+namespace glyphscope::onednn {
+namespace {
+
+/// Copies the windows of output pixels into rows [height, width, channels of one group].
+class PatchGatherer {
+public:
+    PatchGatherer(std::vector<Image> images, Dim channels, Dim groupChannels)
+        : images_(std::move(images)), channels_(channels), groupChannels_(groupChannels) {
+        for (const Image& image : images_) {
+            pixels_.add(image.outputPixels());
+        }
+    }
+
+    Dim rows() const { return pixels_.total(); }
+
+    /// Whether the input's pixels are the rows already.
+    bool isPointwise() const {
+        const auto plain = [](const Sweep& sweep) {
+            return sweep.kernel == 1 && sweep.stride == 1 && sweep.output == sweep.input;
+        };
+        return channels_ == groupChannels_ && plain(images_.front().sweeps.y) && plain(images_.front().sweeps.x);
+    }
+
+    RowSource source(const float* input, Dim group) const {
+        if (isPointwise()) {
+            return denseRows(input, channels_);
+        }
+        return [this, input, group](Dim firstRow, Dim count, float* buffer) {
+            float* next = buffer;
+            pixels_.visit(firstRow, firstRow + count, [&](std::size_t index, Dim begin, Dim end) {
+                const Image& image = images_[index];
+                const float* pixels = input + image.firstInputPixel * channels_ + group * groupChannels_;
+                const Dim width = image.sweeps.x.output;
+                for (Dim pixel = begin; pixel < end; ++pixel) {
+                    next = copyPatch(image.sweeps, pixels, pixel / width, pixel % width, next);
+                }
+            });
+            return buffer;
+        };
+    }
+
+private:
+    float* copyPatch(const Sweeps& sweeps, const float* pixels, Dim row, Dim column, float* next) const {
+        const auto& [y, x] = sweeps;
+        const bool contiguous = x.dilation == 1 && channels_ == groupChannels_ && x.source(column, 0) >= 0 &&
+                                x.source(column, x.kernel) <= x.input;
+        const Dim tapsAtOnce = contiguous ? x.kernel : 1;
+        const Dim count = tapsAtOnce * groupChannels_;
+        for (Dim ky = 0; ky < y.kernel; ++ky) {
+            const Dim sourceY = y.source(row, ky);
+            for (Dim kx = 0; kx < x.kernel; kx += tapsAtOnce) {
+                const Dim sourceX = x.source(column, kx);
+                const bool inside = sourceY >= 0 && sourceY < y.input && sourceX >= 0 && sourceX < x.input;
+                next = inside ? std::copy_n(pixels + (sourceY * x.input + sourceX) * channels_, count, next)
+                              : std::fill_n(next, count, 0.0F);
+            }
+        }
+        return next;
+    }
+
+    std::vector<Image> images_;
+    Segments pixels_;
+    Dim channels_;
+    Dim groupChannels_;
+};
+
+const PackedMatrix& packGroup(const Tensor& weights, Dim group, Dim groups, Dim tileRows, NodeState& state) {
+    const Dim columns = weights.shape()[0] / groups;
+    const Dim channels = weights.shape()[1];
+    const Dim taps = weights.shape()[2] * weights.shape()[3];
+    return state.matrix(group, taps * channels, columns, tileRows, [&](Dim column, float* target) {
+        const float* filter = &weights.floats()[(group * columns + column) * channels * taps];
+        for (Dim tap = 0; tap < taps; ++tap) {
+            for (Dim channel = 0; channel < channels; ++channel) {
+                *target++ = filter[channel * taps + tap];
+            }
+        }
+    });
+}
+
+Step prepareDense(const op::Conv& conv, const StepRequest& request, NodeState& state) {
+    const Tensor& weights = *request.known(1, 0);
+    const Dim outChannels = weights.shape()[0];
+    std::vector<Image> images = imagesOf(request.inputs[0], conv.window, kernelOf(weights.shape()));
+    const bool pooled = std::ranges::all_of(images, [](const Image& image) { return image.outputPixels() == 1; });
+    std::vector<const PackedMatrix*> groups(conv.groups);
+    for (Dim group = 0; group < conv.groups; ++group) {
+        groups[group] = &packGroup(weights, group, conv.groups, pooled ? kNarrowTileRows : kTileRows, state);
+    }
+
+    const PatchGatherer patches(std::move(images), weights.shape()[1] * conv.groups, weights.shape()[1]);
+    Step step = stepWithEpilogue((patches.isPointwise() ? "" : "patches + ") + groups[0]->kernelName(), request,
+                                 Layout::ChannelsLast, {0});
+    step.scratchBytes = tiledScratchBytes(state.workers, *groups[0]);
+    step.run = [=, workers = state.workers](const Buffers& buffers) {
+        const FusedOutput output{conv.epilogue, buffers, outChannels};
+        for (Dim group = 0; group < conv.groups; ++group) {
+            multiplyTiled(workers, *groups[group], patches.rows(), buffers.scratch,
+                          patches.source(buffers.in(0), group), [&](ProductTile tile) {
+                              tile.firstColumn += group * groups[group]->columns();
+                              output.store(tile);
+                          });
+        }
+    };
+    return step;
+}
+
+/// Puts a tile whose columns are [kernel height, kernel width, channel] into the blocks of its input pixels.
+void scatterBlocks(const ProductTile& tile, const std::vector<Image>& images, const Segments& pixels, Dim channels,
+                   float* output) {
+    const float* values = tile.values;
+    pixels.visit(tile.firstRow, tile.firstRow + tile.rows, [&](std::size_t index, Dim begin, Dim end) {
+        const auto& [y, x] = images[index].sweeps;
+        const Dim blockRow = x.kernel * channels;
+        for (Dim pixel = begin; pixel < end; ++pixel, values += tile.stride) {
+            const Dim corner =
+                images[index].firstOutputPixel + pixel / x.input * y.kernel * x.output + pixel % x.input * x.kernel;
+            for (Dim done = 0; done < tile.columns;) {
+                const Dim column = tile.firstColumn + done;
+                const Dim count = std::min(blockRow - column % blockRow, tile.columns - done);
+                std::copy_n(values + done, count,
+                            output + (corner + column / blockRow * x.output) * channels + column % blockRow);
+                done += count;
+            }
+        }
+    });
+}
+
+} // namespace
+
+Prepared prepare(const op::Conv& conv, const StepRequest& request, NodeState& state) {
+    if (!request.inputs[1].shared) {
+        return Refusal{"the weights are not constant"};
+    }
+    const Shape& weights = request.inputs[1].shapes.front();
+    std::vector<Shape> products;
+    for (const Shape& input : request.inputs[0].shapes) {
+        const Sweeps sweeps = sweepsOf(conv.window, kernelOf(weights), input);
+        products.push_back({input[0], weights[0], sweeps.y.output, sweeps.x.output});
+    }
+    if (const auto refusal = refuseEpilogue(request, products)) {
+        return *refusal;
+    }
+    const bool depthwise = weights[0] == conv.groups && weights[1] == 1;
+    return depthwise ? prepareDepthwise(conv, request, state) : prepareDense(conv, request, state);
+}
+
+Prepared prepare(const op::ConvTranspose& conv, const StepRequest& request, NodeState& state) {
+    if (!request.inputs[1].shared || request.has(Epilogue::kResidualInput)) {
+        return Refusal{"it has a residual, or its weights are not constant"};
+    }
+    if (const auto refusal = refuseEpilogue(request, {})) {
+        return *refusal;
+    }
+    const Tensor& weights = *request.known(1, 0);
+    const Pair kernel = kernelOf(weights.shape());
+    const Window& window = conv.window;
+    if (conv.groups != 1 || window.strides != kernel || window.dilations != Pair{1, 1} || window.padBefore != Pair{} ||
+        window.padAfter != Pair{} || conv.outputPadding != Pair{}) {
+        return Refusal{"it is grouped or padded, or its stride is not its kernel size"};
+    }
+
+    const Dim depth = weights.shape()[0];
+    const Dim channels = weights.shape()[1];
+    const Dim taps = kernel[0] * kernel[1];
+    const PackedMatrix* matrix = &state.matrix(0, depth, taps * channels, kTileRows, [&](Dim column, float* target) {
+        for (Dim k = 0; k < depth; ++k) {
+            target[k] = weights.floats()[(k * channels + column % channels) * taps + column / channels];
+        }
+    });
+    const Tensor* bias = request.known(Epilogue::kBiasInput, 0);
+    for (Dim column = std::ssize(state.table); column < taps * channels; ++column) {
+        state.table.push_back(bias != nullptr ? bias->floats()[column % channels] : 0);
+    }
+    const std::vector<Image> images = imagesOf(request.inputs[0], conv, kernel);
+    Segments pixels;
+    for (const Image& image : images) {
+        pixels.add(image.inputPixels());
+    }
+
+    Step step = Step::dense(matrix->kernelName() + " + scatter", request, Layout::ChannelsLast, {0});
+    step.scratchBytes = tiledScratchBytes(state.workers, *matrix);
+    step.run = [=, &state](const Buffers& buffers) {
+        multiplyTiled(state.workers, *matrix, pixels.total(), buffers.scratch, denseRows(buffers.in(0), depth),
+                      [&](const ProductTile& tile) {
+                          applyEpilogue(conv.epilogue, {tile.values, tile.stride, tile.values, tile.stride, tile.rows,
+                                                        tile.columns, &state.table[tile.firstColumn]});
+                          scatterBlocks(tile, images, pixels, channels, buffers.out());
+                      });
+    };
+    return step;
+}
+
+} // namespace glyphscope::onednn

@@ -1,0 +1,58 @@
+#pragma once
+
+// The operators that this backend runs. Each prepare() may assume float inputs and no empty operand.
+
+#include "backends/onednn/tiled_product.h"
+#include "core/graph/op_geometry.h"
+#include "core/runtime/device.h"
+
+#include <map>
+
+namespace glyphscope::onednn {
+
+/// What lasts as long as a node: its weights, in the form that its steps read them.
+struct NodeState {
+    Workers workers;
+    /// By part (group or direction) and tile height, so there are a few at most.
+    std::map<std::pair<Dim, Dim>, PackedMatrix> matrices{};
+    std::vector<float> table{};
+
+    /// Packs the matrix when it is first asked for.
+    const PackedMatrix& matrix(Dim part, Dim depth, Dim columns, Dim tileRows,
+                               const PackedMatrix::ColumnSource& source) {
+        return matrices.try_emplace({part, tileRows}, depth, columns, tileRows, source).first->second;
+    }
+};
+
+// convolution.cpp
+Prepared prepare(const op::Conv& conv, const StepRequest& request, NodeState& state);
+Prepared prepare(const op::ConvTranspose& conv, const StepRequest& request, NodeState& state);
+
+// sliding.cpp
+Step prepareDepthwise(const op::Conv& conv, const StepRequest& request, NodeState& state);
+Prepared prepare(const op::Pool& pool, const StepRequest& request, NodeState& state);
+
+// matmul.cpp, lstm.cpp
+Prepared prepare(const op::MatMul& matMul, const StepRequest& request, NodeState& state);
+Prepared prepare(const op::Lstm& lstm, const StepRequest& request, NodeState& state);
+
+// elementwise.cpp
+Prepared prepare(const op::Unary& unary, const StepRequest& request, NodeState& state);
+Prepared prepare(const op::Binary& binary, const StepRequest& request, NodeState& state);
+Prepared prepare(const op::ChannelAffine& affine, const StepRequest& request, NodeState& state);
+
+// reductions.cpp
+Prepared prepare(const op::Reduce& reduce, const StepRequest& request, NodeState& state);
+Prepared prepare(const op::LayerNorm& norm, const StepRequest& request, NodeState& state);
+Prepared prepare(const op::Softmax& softmax, const StepRequest& request, NodeState& state);
+Prepared prepare(const op::BestClass& best, const StepRequest& request, NodeState& state);
+
+// movement.cpp
+Prepared prepare(const op::Transpose& transpose, const StepRequest& request, NodeState& state);
+Prepared prepare(const op::Concat& concat, const StepRequest& request, NodeState& state);
+Prepared prepare(const op::Split& split, const StepRequest& request, NodeState& state);
+Prepared prepare(const op::Slice& slice, const StepRequest& request, NodeState& state);
+Prepared prepare(const op::Resize& resize, const StepRequest& request, NodeState& state);
+Step prepareRelayout(const Operand& operand, Layout target, const Workers& workers);
+
+} // namespace glyphscope::onednn

@@ -1,0 +1,80 @@
+#include "core/runtime/plugin.h"
+
+#include "backends/onednn/kernels.h"
+#include "core/graph/error.h"
+
+#include <mutex>
+
+#include <hwy/targets.h>
+
+namespace glyphscope::onednn {
+namespace {
+
+bool hasEmptyItem(const Operand& operand) {
+    return std::ranges::any_of(operand.shapes, [](const Shape& shape) { return elementCount(shape) == 0; });
+}
+
+Prepared prepareAny(const Op& operation, const StepRequest& request, NodeState& state) {
+    if (request.inputs[0].type != DataType::Float) {
+        return Refusal{"its data is not float"};
+    }
+    if (hasEmptyItem(request.inputs[0]) || std::ranges::any_of(request.outputs, hasEmptyItem)) {
+        return Refusal{"a tensor is empty"};
+    }
+    return std::visit(
+        [&](const auto& typed) -> Prepared {
+            if constexpr (requires { prepare(typed, request, state); }) {
+                return prepare(typed, request, state);
+            } else {
+                return Refusal{"this backend has no kernel for it"};
+            }
+        },
+        operation);
+}
+
+class CpuDevice final : public Device {
+public:
+    explicit CpuDevice(const DeviceOptions& options) : workers_(options.threads) {}
+
+    std::string name() const override { return "onednn"; }
+
+    std::string description() const override {
+        constexpr std::array kWidthNames{"128-bit vectors", "AVX2", "AVX-512"};
+        return join("CPU with ", kWidthNames.at(static_cast<std::size_t>(vectorWidth())), ", ", workers_.count(),
+                    workers_.count() == 1 ? " thread, " : " threads, ", libraryVersion());
+    }
+
+    Kernel compile(const Node& node) override {
+        return [operation = node.op, state = std::make_shared<NodeState>(NodeState{workers_})](
+                   const StepRequest& request) { return prepareAny(operation, request, *state); };
+    }
+
+    Step relayout(const Operand& operand, Layout target) override { return prepareRelayout(operand, target, workers_); }
+
+private:
+    Workers workers_;
+};
+
+/// Our loops use no wider vectors than oneDNN does, so that one setting limits both.
+void matchVectorWidth() {
+#if HWY_ARCH_X86
+    const VectorWidth width = vectorWidth();
+    if (width != VectorWidth::Avx512) {
+        hwy::DisableTargets(HWY_AVX3 | HWY_AVX3_DL | (width == VectorWidth::Avx2 ? 0 : HWY_AVX2));
+    }
+#endif
+}
+
+std::shared_ptr<Device> open(const DeviceOptions& options) {
+    static std::once_flag matched;
+    std::call_once(matched, matchVectorWidth);
+    return std::make_shared<CpuDevice>(options);
+}
+
+} // namespace
+} // namespace glyphscope::onednn
+
+extern "C" __attribute__((visibility("default"))) const glyphscope::PluginEntry* glyphscopePlugin() {
+    static constexpr glyphscope::PluginEntry kEntry{glyphscope::kPluginAbi, glyphscope::onednn::open};
+    return &kEntry;
+}

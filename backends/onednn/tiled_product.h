@@ -1,0 +1,36 @@
+#pragma once
+
+#include "backends/onednn/library.h"
+#include "backends/onednn/workers.h"
+
+namespace glyphscope::onednn {
+
+/// Rows per tile: enough to reach the processor's peak, and a multiple of oneDNN's register blocks.
+inline constexpr Dim kTileRows = 96;
+/// For operands with a row or so per item, such as pooled features and recurrent states.
+inline constexpr Dim kNarrowTileRows = 4;
+
+/// A finished part of a product, still in the cache.
+struct ProductTile {
+    Dim firstRow;
+    Dim rows;
+    Dim firstColumn;
+    Dim columns;
+    float* values;
+    Dim stride;
+};
+
+/// Gives rows [firstRow, firstRow + rows) of the left operand, either in place or after writing them to `buffer`.
+using RowSource = std::function<const float*(Dim firstRow, Dim rows, float* buffer)>;
+using TileSink = std::function<void(const ProductTile&)>;
+
+/// The source for rows that already lie one after another.
+RowSource denseRows(const float* data, Dim depth);
+
+std::size_t tiledScratchBytes(const Workers& workers, const PackedMatrix& matrix);
+
+/// Multiplies any number of rows by `matrix`, on all workers.
+void multiplyTiled(const Workers& workers, const PackedMatrix& matrix, Dim rows, std::byte* scratch,
+                   const RowSource& source, const TileSink& sink);
+
+} // namespace glyphscope::onednn

@@ -1,0 +1,72 @@
+#pragma once
+
+// Our own inner loops. Each is compiled for several instruction sets and chosen at run time. They never touch
+// memory outside their arguments, and an element's result does not depend on its place in a vector.
+
+#include "core/graph/op_geometry.h"
+
+namespace glyphscope::onednn {
+
+// activation_loops.cpp
+
+/// A block of values on its way through an Epilogue. `source` may be `target`.
+struct EpilogueBlock {
+    const float* source;
+    Dim sourceStride;
+    float* target;
+    Dim targetStride;
+    Dim rows;
+    Dim columns;
+    const float* bias = nullptr;     ///< One per column.
+    const float* residual = nullptr; ///< Laid out as the target.
+};
+
+bool isVectorised(Function function);
+void applyEpilogue(const Epilogue& epilogue, const EpilogueBlock& block);
+
+/// One LSTM step. The gates' inputs are `fromInput` + `fromState`, each [4, hidden] in op::Lstm's order.
+void advanceLstm(const float* fromInput, const float* fromState, Dim hidden, float* h, float* c);
+
+// window_loops.cpp
+
+/// One output row of a window that slides over each channel of a channels-last image separately.
+struct WindowRow {
+    enum class Mode { WeightedSum, Sum, Max };
+
+    Mode mode;
+    const Sweeps& sweeps;
+    Dim channels;
+    Dim row;
+    const float* image;
+    float* target;
+    const float* weights = nullptr; ///< [height, width, channels]
+    const float* bias = nullptr;
+};
+
+void slideWindow(const WindowRow& job);
+
+// row_loops.cpp
+
+/// An operand whose elements follow one another, or one value that stands for all.
+struct Run {
+    const float* data;
+    bool repeats;
+};
+
+bool isVectorised(op::Binary::Kind kind);
+void combineRuns(op::Binary::Kind kind, Run a, Run b, float* target, Dim count);
+/// target[c] = the sum of column c of a dense matrix.
+void sumColumns(const float* source, Dim rows, Dim columns, float* target);
+float sumRow(const float* source, Dim count);
+/// `scale` and `shift` may be null.
+void normaliseRow(const float* source, Dim count, float epsilon, const float* scale, const float* shift, float* target);
+void softmaxRow(const float* source, Dim count, float* target);
+
+struct RowWinner {
+    Dim index;
+    float value;
+};
+
+RowWinner bestOfRow(const float* source, Dim count, bool softmax);
+
+} // namespace glyphscope::onednn

@@ -1,0 +1,66 @@
+#pragma once
+
+#include "core/graph/shape.h"
+
+#include <algorithm>
+#include <functional>
+
+namespace glyphscope::onednn {
+
+/// The threads of one device. They are OpenMP's, which oneDNN would use too, so there is a single pool.
+class Workers {
+public:
+    using Body = std::function<void(Dim begin, Dim end, int worker)>;
+
+    /// 0 means one for each core.
+    explicit Workers(int count);
+    int count() const { return count_; }
+
+    /// Shares out tasks [0, tasks). `cost` is roughly the floats that one task touches; small jobs stay on the caller.
+    void run(Dim tasks, Dim cost, const Body& body) const;
+
+private:
+    int count_;
+};
+
+/// While it lives, oneDNN plans and runs on the calling thread alone.
+class SingleThreaded {
+public:
+    SingleThreaded();
+    SingleThreaded(const SingleThreaded&) = delete;
+    SingleThreaded& operator=(const SingleThreaded&) = delete;
+    ~SingleThreaded();
+
+private:
+    int previous_;
+};
+
+/// Numbers the tasks of several items in one sequence.
+class Segments {
+public:
+    void add(Dim tasks) { starts_.push_back(total() + tasks); }
+    Dim total() const { return starts_.back(); }
+    Dim start(std::size_t segment) const { return starts_[segment]; }
+
+    /// Calls visitor(segment, begin, end) for each part of [begin, end), with positions within the segment.
+    template <typename Visitor>
+    void visit(Dim begin, Dim end, Visitor&& visitor) const {
+        std::size_t segment = std::ranges::upper_bound(starts_, begin) - starts_.begin() - 1;
+        for (; begin < end; ++segment) {
+            const Dim stop = std::min(end, starts_[segment + 1]);
+            visitor(segment, begin - starts_[segment], stop - starts_[segment]);
+            begin = stop;
+        }
+    }
+
+    /// Visits every task, on all workers.
+    template <typename Visitor>
+    void share(const Workers& workers, Dim cost, Visitor&& visitor) const {
+        workers.run(total(), cost, [&](Dim begin, Dim end, int /*worker*/) { visit(begin, end, visitor); });
+    }
+
+private:
+    std::vector<Dim> starts_{0};
+};
+
+} // namespace glyphscope::onednn

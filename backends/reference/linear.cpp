@@ -1,0 +1,162 @@
+#include "backends/reference/indexing.h"
+#include "backends/reference/kernels.h"
+
+namespace glyphscope::reference {
+namespace {
+
+/// Writes the epilogue of `sums`, in which `cellsPerChannel` neighbours share a bias.
+void finish(const Epilogue& epilogue, const std::vector<double>& sums, const Shape& shape, Dim cellsPerChannel,
+            const Operands& io) {
+    const Tensor* bias = io.optional(Epilogue::kBiasInput);
+    const Tensor* residual = io.optional(Epilogue::kResidualInput);
+    const BroadcastIndex sumIndex(shape, io.out().shape());
+    const BroadcastIndex residualIndex(residual != nullptr ? residual->shape() : Shape{}, io.out().shape());
+    const std::span<float> out = io.out().floats();
+    for (Dim i = 0; i < std::ssize(out); ++i) {
+        const Dim cell = sumIndex(i);
+        double value = sums[cell] + (bias != nullptr ? bias->floats()[cell / cellsPerChannel % bias->count()] : 0);
+        value = activate(epilogue.activation, value) * epilogue.scale + epilogue.shift;
+        value += residual != nullptr ? residual->floats()[residualIndex(i)] : 0;
+        out[i] = static_cast<float>(activate(epilogue.afterResidual, value));
+    }
+}
+
+/// Adds one input plane, filtered by `kernel`, to one output plane.
+void correlate(const float* plane, const float* kernel, const Sweeps& sweeps, double* sums) {
+    const auto& [y, x] = sweeps;
+    for (Dim row = 0; row < y.output; ++row) {
+        for (Dim column = 0; column < x.output; ++column) {
+            double& sum = sums[row * x.output + column];
+            for (Dim ky = y.firstTap(row), endY = y.endTap(row); ky < endY; ++ky) {
+                for (Dim kx = x.firstTap(column), endX = x.endTap(column); kx < endX; ++kx) {
+                    sum +=
+                        double{plane[y.source(row, ky) * x.input + x.source(column, kx)]} * kernel[ky * x.kernel + kx];
+                }
+            }
+        }
+    }
+}
+
+/// Stamps `kernel` into one output plane, once for each cell of an input plane.
+void stamp(const float* plane, const float* kernel, const Sweeps& sweeps, double* sums) {
+    const auto& [y, x] = sweeps;
+    for (Dim cell = 0; cell < y.input * x.input; ++cell) {
+        for (Dim tap = 0; tap < y.kernel * x.kernel; ++tap) {
+            const Dim row = y.source(cell / x.input, tap / x.kernel);
+            const Dim column = x.source(cell % x.input, tap % x.kernel);
+            if (row >= 0 && row < y.output && column >= 0 && column < x.output) {
+                sums[row * x.output + column] += double{plane[cell]} * kernel[tap];
+            }
+        }
+    }
+}
+
+void convolve(const Sweeps& sweeps, Dim groups, bool transposed, const Epilogue& epilogue, const Operands& io) {
+    const Shape& weights = io.in(1).shape();
+    const Dim batch = io.in(0).shape()[0];
+    const Dim inPerGroup = io.in(0).shape()[1] / groups;
+    const Dim outPerGroup = transposed ? weights[1] : weights[0] / groups;
+    const Shape shape{batch, outPerGroup * groups, sweeps.y.output, sweeps.x.output};
+    const Dim inCells = sweeps.y.input * sweeps.x.input;
+    const Dim outCells = sweeps.y.output * sweeps.x.output;
+
+    std::vector<double> sums(elementCount(shape));
+    for (Dim outPlane = 0; outPlane < batch * shape[1]; ++outPlane) {
+        const Dim channel = outPlane % shape[1];
+        for (Dim member = 0; member < inPerGroup; ++member) {
+            const Dim inPlane = outPlane / outPerGroup * inPerGroup + member;
+            const Dim filter =
+                transposed ? inPlane % weights[0] * outPerGroup + channel % outPerGroup : channel * inPerGroup + member;
+            (transposed ? stamp : correlate)(io.in(0).floats().data() + inPlane * inCells,
+                                             io.in(1).floats().data() + filter * weights[2] * weights[3], sweeps,
+                                             sums.data() + outPlane * outCells);
+        }
+    }
+    finish(epilogue, sums, shape, outCells, io);
+}
+
+/// One sequence of an LSTM, in one direction.
+void runSequence(const op::Lstm& lstm, Dim direction, Dim sequence, const Operands& io) {
+    const Dim steps = io.in(0).shape()[0];
+    const Dim batch = io.in(0).shape()[1];
+    const Dim width = io.in(0).shape()[2];
+    const Dim hidden = io.in(2).shape()[2];
+    const Dim stateStart = (direction * batch + sequence) * hidden;
+    const std::span<float> h = io.out(1).floats().subspan(stateStart, hidden);
+    const std::span<float> c = io.out(2).floats().subspan(stateStart, hidden);
+    const auto optionalAt = [&](std::size_t input, Dim index) {
+        return io.optional(input) != nullptr ? io.in(input).floats()[index] : 0.0F;
+    };
+    for (Dim unit = 0; unit < hidden; ++unit) {
+        h[unit] = optionalAt(4, stateStart + unit);
+        c[unit] = optionalAt(5, stateStart + unit);
+    }
+
+    std::vector<double> gates(4 * hidden);
+    for (Dim step = 0; step < steps; ++step) {
+        const Dim time = lstm.runsBackwards(direction) ? steps - 1 - step : step;
+        const float* x = &io.in(0).floats()[(time * batch + sequence) * width];
+        for (Dim gate = 0; gate < 4 * hidden; ++gate) {
+            const float* inputWeights = &io.in(1).floats()[(direction * 4 * hidden + gate) * width];
+            const float* stateWeights = &io.in(2).floats()[(direction * 4 * hidden + gate) * hidden];
+            double sum = double{optionalAt(3, direction * 8 * hidden + gate)} +
+                         optionalAt(3, (direction * 8 + 4) * hidden + gate);
+            for (Dim i = 0; i < width; ++i) {
+                sum += double{x[i]} * inputWeights[i];
+            }
+            for (Dim i = 0; i < hidden; ++i) {
+                sum += double{h[i]} * stateWeights[i];
+            }
+            gates[gate] = activate({gate < 3 * hidden ? Function::Sigmoid : Function::Tanh}, sum);
+        }
+        for (Dim unit = 0; unit < hidden; ++unit) {
+            const double cell = gates[2 * hidden + unit] * c[unit] + gates[unit] * gates[3 * hidden + unit];
+            c[unit] = static_cast<float>(cell);
+            h[unit] = static_cast<float>(gates[hidden + unit] * std::tanh(cell));
+        }
+        std::ranges::copy(h, &io.out(0).floats()[time * lstm.directionCount() * batch * hidden + stateStart]);
+    }
+}
+
+} // namespace
+
+void compute(const op::Conv& conv, const Operands& io) {
+    convolve(sweepsOf(conv.window, kernelOf(io.in(1).shape()), io.in(0).shape()), conv.groups, false, conv.epilogue,
+             io);
+}
+
+void compute(const op::ConvTranspose& conv, const Operands& io) {
+    convolve(sweepsOf(conv, kernelOf(io.in(1).shape()), io.in(0).shape()), conv.groups, true, conv.epilogue, io);
+}
+
+void compute(const op::MatMul& matMul, const Operands& io) {
+    const ProductGeometry product = productGeometry(matMul, io.in(0).shape(), io.in(1).shape());
+    const Dim rows = product.rows;
+    const Dim depth = product.depth;
+    const Dim columns = product.columns;
+    std::vector<double> sums(elementCount(product.output));
+    for (Dim matrix = 0; matrix < elementCount(product.batch); ++matrix) {
+        const float* a = io.in(0).floats().data() + offsetAt(matrix, product.batch, product.batchStridesA);
+        const float* b = io.in(1).floats().data() + offsetAt(matrix, product.batch, product.batchStridesB);
+        for (Dim row = 0; row < rows; ++row) {
+            double* sum = &sums[(matrix * rows + row) * columns];
+            for (Dim k = 0; k < depth; ++k) {
+                const double left = double{matMul.alpha} * a[matMul.transposeA ? k * rows + row : row * depth + k];
+                for (Dim column = 0; column < columns; ++column) {
+                    sum[column] += left * b[matMul.transposeB ? column * depth + k : k * columns + column];
+                }
+            }
+        }
+    }
+    finish(matMul.epilogue, sums, product.output, 1, io);
+}
+
+void compute(const op::Lstm& lstm, const Operands& io) {
+    for (Dim direction = 0; direction < lstm.directionCount(); ++direction) {
+        for (Dim sequence = 0; sequence < io.in(0).shape()[1]; ++sequence) {
+            runSequence(lstm, direction, sequence, io);
+        }
+    }
+}
+
+} // namespace glyphscope::reference

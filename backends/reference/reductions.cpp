@@ -1,0 +1,162 @@
+#include "backends/reference/indexing.h"
+#include "backends/reference/kernels.h"
+
+namespace glyphscope::reference {
+namespace {
+
+using Kind = op::Reduce::Kind;
+constexpr double kInfinity = std::numeric_limits<double>::infinity();
+
+class Accumulator {
+public:
+    explicit Accumulator(Kind kind) : kind_(kind) {
+        if (kind == Kind::Max || kind == Kind::Min) {
+            value_ = kind == Kind::Max ? -kInfinity : kInfinity;
+        }
+        if (kind == Kind::Product) {
+            value_ = 1;
+        }
+    }
+
+    void add(double x) {
+        ++count_;
+        switch (kind_) {
+        case Kind::Max: value_ = std::max(value_, x); break;
+        case Kind::Min: value_ = std::min(value_, x); break;
+        case Kind::Product: value_ *= x; break;
+        case Kind::L2: value_ += x * x; break;
+        default: value_ += x;
+        }
+    }
+
+    double result() const {
+        if (kind_ == Kind::Mean) {
+            return value_ / count_;
+        }
+        return kind_ == Kind::L2 ? std::sqrt(value_) : value_;
+    }
+
+private:
+    Kind kind_;
+    double value_ = 0;
+    double count_ = 0;
+};
+
+template <typename Term>
+double accumulate(Kind kind, Dim count, Term term) {
+    Accumulator accumulator(kind);
+    for (Dim i = 0; i < count; ++i) {
+        accumulator.add(term(i));
+    }
+    return accumulator.result();
+}
+
+} // namespace
+
+void compute(const op::Pool& pool, const Operands& io) {
+    const auto [y, x] = sweepsOf(pool.window, pool.kernel, io.in(0).shape());
+    const bool average = pool.kind != op::Pool::Kind::Max;
+    for (Dim i = 0; i < io.out().count(); ++i) {
+        const Dim column = i % x.output;
+        const Dim row = i / x.output % y.output;
+        const float* plane = io.in(0).floats().data() + i / (x.output * y.output) * x.input * y.input;
+        Accumulator accumulator(average ? Kind::Sum : Kind::Max);
+        for (Dim ky = y.firstTap(row); ky < y.endTap(row); ++ky) {
+            for (Dim kx = x.firstTap(column); kx < x.endTap(column); ++kx) {
+                accumulator.add(plane[y.source(row, ky) * x.input + x.source(column, kx)]);
+            }
+        }
+        const Dim divisor = average ? averagedTaps(y, row, pool.kind) * averagedTaps(x, column, pool.kind) : 1;
+        io.out().floats()[i] = static_cast<float>(accumulator.result() / static_cast<double>(divisor));
+    }
+}
+
+void compute(const op::LayerNorm& norm, const Operands& io) {
+    const Shape& shape = io.in(0).shape();
+    const Dim length = elementCount(shape, axisIndex(norm.axis, shape.size()), shape.size());
+    const Tensor scale = io.optional(1) != nullptr ? io.in(1) : Tensor::scalar(1);
+    const Tensor shift = io.optional(2) != nullptr ? io.in(2) : Tensor::scalar(0);
+    const BroadcastIndex scaleIndex(scale.shape(), shape);
+    const BroadcastIndex shiftIndex(shift.shape(), shape);
+    const std::span<const float> x = io.in(0).floats();
+    for (Dim start = 0; start < std::ssize(x); start += length) {
+        const double mean = accumulate(Kind::Mean, length, [&](Dim i) { return x[start + i]; });
+        const double variance = accumulate(Kind::Mean, length, [&](Dim i) { return std::pow(x[start + i] - mean, 2); });
+        for (Dim i = start; i < start + length; ++i) {
+            const double normal = (x[i] - mean) / std::sqrt(variance + norm.epsilon);
+            io.out().floats()[i] =
+                static_cast<float>(normal * scale.floats()[scaleIndex(i)] + shift.floats()[shiftIndex(i)]);
+        }
+    }
+}
+
+void compute(const op::Softmax& softmax, const Operands& io) {
+    const std::size_t axis = axisIndex(softmax.axis, io.in(0).rank());
+    const Lanes lanes(io.in(0).shape(), axis, softmax.throughLastAxis ? io.in(0).rank() : axis + 1);
+    const std::span<const float> x = io.in(0).floats();
+    for (Dim lane = 0; lane < lanes.count; ++lane) {
+        const double largest = accumulate(Kind::Max, lanes.length, [&](Dim i) { return x[lanes.at(lane, i)]; });
+        const auto lowered = [&](Dim i) { return x[lanes.at(lane, i)] - largest; };
+        const double logSum =
+            std::log(accumulate(Kind::Sum, lanes.length, [&](Dim i) { return std::exp(lowered(i)); }));
+        for (Dim i = 0; i < lanes.length; ++i) {
+            const double logarithm = lowered(i) - logSum;
+            io.out().floats()[lanes.at(lane, i)] =
+                static_cast<float>(softmax.logarithm ? logarithm : std::exp(logarithm));
+        }
+    }
+}
+
+void compute(const op::Reduce& reduce, const Operands& io) {
+    const Shape& shape = io.in(0).shape();
+    const std::vector<bool> reduced = reducedAxes(reduce, shape.size());
+    Shape kept = shape;
+    for (std::size_t axis = 0; axis < shape.size(); ++axis) {
+        kept[axis] = reduced[axis] ? 1 : shape[axis];
+    }
+    const BroadcastIndex target(kept, shape);
+    std::vector<Accumulator> accumulators(io.out().count(), Accumulator(reduce.kind));
+    withElementType(io.out().type(), [&]<typename T>(T) {
+        const std::span<const T> x = io.in(0).values<T>();
+        for (Dim i = 0; i < std::ssize(x); ++i) {
+            accumulators[target(i)].add(static_cast<double>(x[i]));
+        }
+        std::ranges::transform(accumulators, io.out().values<T>().begin(), [](const Accumulator& each) {
+            return convert<T>(std::is_same_v<T, Bool> ? std::max(each.result(), 0.0) : each.result());
+        });
+    });
+}
+
+void compute(const op::ArgExtreme& extreme, const Operands& io) {
+    const std::size_t axis = axisIndex(extreme.axis, io.in(0).rank());
+    const Lanes lanes(io.in(0).shape(), axis, axis + 1);
+    withElementType(io.in(0).type(), [&]<typename T>(T) {
+        const std::span<const T> x = io.in(0).values<T>();
+        for (Dim lane = 0; lane < lanes.count; ++lane) {
+            Dim best = 0;
+            for (Dim i = 1; i < lanes.length; ++i) {
+                const T candidate = x[lanes.at(lane, i)];
+                const T leader = x[lanes.at(lane, best)];
+                if ((extreme.smallest ? candidate < leader : candidate > leader) ||
+                    (extreme.lastOfEqual && candidate == leader)) {
+                    best = i;
+                }
+            }
+            io.out().ints()[lane] = best;
+        }
+    });
+}
+
+void compute(const op::BestClass& best, const Operands& io) {
+    const Dim classes = io.in(0).shape().back();
+    for (Dim row = 0; row < io.out().count(); ++row) {
+        const std::span<const float> x = io.in(0).floats().subspan(row * classes, classes);
+        const auto largest = std::ranges::max_element(x);
+        const auto relative = [&](Dim i) { return std::exp(double{x[i]} - *largest); };
+        io.out(0).ints()[row] = largest - x.begin();
+        io.out(1).floats()[row] =
+            best.softmax ? static_cast<float>(1 / accumulate(Kind::Sum, classes, relative)) : *largest;
+    }
+}
+
+} // namespace glyphscope::reference

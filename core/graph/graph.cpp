@@ -1,0 +1,41 @@
+#include "core/graph/graph.h"
+
+#include "core/graph/error.h"
+
+namespace glyphscope {
+
+std::string Node::describe() const {
+    std::string fused;
+    for (const std::string& source : sources) {
+        fused += (fused.empty() ? "" : ", ") + source;
+    }
+    return join(nameOf(op), " '", name, "'", fused.empty() ? "" : join(" (fused from ", fused, ")"));
+}
+
+ValueId Graph::addValue() {
+    constants.emplace_back();
+    return static_cast<ValueId>(constants.size() - 1);
+}
+
+ValueId Graph::addConstant(Tensor tensor) {
+    const ValueId value = addValue();
+    constants[value] = std::make_shared<const Tensor>(std::move(tensor));
+    return value;
+}
+
+ValueId Graph::addInput(std::string name, DataType type, std::optional<Shape> declaredShape) {
+    inputs.push_back({std::move(name), addValue(), type, std::move(declaredShape)});
+    return inputs.back().value;
+}
+
+ValueId Graph::add(Op operation, std::vector<ValueId> operands, std::string name) {
+    if (name.empty()) {
+        name = join(nameOf(operation), '.', nodes.size());
+    }
+    std::vector<ValueId> results(outputCount(operation));
+    std::ranges::generate(results, [this] { return addValue(); });
+    nodes.push_back({std::move(name), std::move(operation), std::move(operands), std::move(results)});
+    return nodes.back().outputs.front();
+}
+
+} // namespace glyphscope

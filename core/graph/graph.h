@@ -1,0 +1,61 @@
+#pragma once
+
+#include "core/graph/ops.h"
+
+#include <map>
+#include <optional>
+#include <string>
+
+namespace glyphscope {
+
+using ValueId = int;
+/// Stands for an optional input that is left out.
+inline constexpr ValueId kAbsent = -1;
+/// A dimension of a declared shape that the caller chooses.
+inline constexpr Dim kDynamic = -1;
+
+struct Node {
+    std::string name;
+    Op op;
+    std::vector<ValueId> inputs;
+    std::vector<ValueId> outputs;
+    /// The model's layers that a fused node stands for; empty if it is not fused.
+    std::vector<std::string> sources{};
+
+    ValueId input(std::size_t index) const { return index < inputs.size() ? inputs[index] : kAbsent; }
+    template <typename T>
+    const T* as() const {
+        return std::get_if<T>(&op);
+    }
+    /// "Conv 'stem'", with the layers fused into it.
+    std::string describe() const;
+};
+
+struct GraphInput {
+    std::string name;
+    ValueId value = kAbsent;
+    DataType type = DataType::Float;
+    std::optional<Shape> declaredShape{};
+};
+
+/// A network. Each value is written once, and nodes stand in an order in which they can run.
+struct Graph {
+    std::vector<Node> nodes;
+    std::vector<GraphInput> inputs;
+    std::vector<ValueId> outputs;
+    /// One entry per value: its contents if it is a constant, otherwise null.
+    std::vector<TensorPtr> constants;
+    std::map<std::string, std::string> metadata;
+
+    std::size_t valueCount() const { return constants.size(); }
+    /// Null unless `value` is a constant.
+    const Tensor* constant(ValueId value) const { return value == kAbsent ? nullptr : constants[value].get(); }
+
+    ValueId addValue();
+    ValueId addConstant(Tensor tensor);
+    ValueId addInput(std::string name, DataType type, std::optional<Shape> declaredShape);
+    /// Appends a node, and returns its first output.
+    ValueId add(Op operation, std::vector<ValueId> operands, std::string name = {});
+};
+
+} // namespace glyphscope

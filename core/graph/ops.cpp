@@ -1,0 +1,63 @@
+#include "core/graph/ops.h"
+
+namespace glyphscope {
+namespace {
+
+constexpr std::array kFunctionNames{"Identity",  "Relu",  "LeakyRelu", "Clip",     "Sigmoid",    "Tanh", "HardSigmoid",
+                                    "HardSwish", "Swish", "Gelu",      "GeluTanh", "Mish",       "Elu",  "Softplus",
+                                    "Erf",       "Exp",   "Log",       "Sqrt",     "Reciprocal", "Neg",  "Abs",
+                                    "Sign",      "Floor", "Ceil",      "Round",    "Sin",        "Cos",  "Not"};
+static_assert(kFunctionNames.size() == static_cast<std::size_t>(Function::Not) + 1);
+
+constexpr std::array kBinaryNames{"Add", "Sub",   "Mul",  "Div",         "Pow",     "Min",
+                                  "Max", "Mod",   "FMod", "PRelu",       "And",     "Or",
+                                  "Xor", "Equal", "Less", "LessOrEqual", "Greater", "GreaterOrEqual"};
+static_assert(kBinaryNames.size() == static_cast<std::size_t>(op::Binary::Kind::GreaterOrEqual) + 1);
+
+struct Namer {
+    std::string_view operator()(const op::Unary& unary) const { return nameOf(unary.activation.function); }
+    std::string_view operator()(const op::Binary& binary) const {
+        return kBinaryNames.at(static_cast<std::size_t>(binary.kind));
+    }
+    template <typename T>
+    std::string_view operator()(const T& /*operation*/) const {
+        return T::kName;
+    }
+};
+
+} // namespace
+
+bool isView(const Op& operation) {
+    return std::visit([]<typename T>(const T&) { return ViewOp<T>; }, operation);
+}
+
+std::string_view nameOf(Function function) {
+    return kFunctionNames.at(static_cast<std::size_t>(function));
+}
+
+std::string_view nameOf(const Op& operation) {
+    return std::visit(Namer{}, operation);
+}
+
+std::size_t outputCount(const Op& operation) {
+    if (const auto* split = std::get_if<op::Split>(&operation)) {
+        return split->parts;
+    }
+    if (std::holds_alternative<op::Lstm>(operation)) {
+        return 3;
+    }
+    return std::holds_alternative<op::BestClass>(operation) ? 2 : 1;
+}
+
+Epilogue* epilogueOf(Op& operation) {
+    return std::visit(
+        [](auto& typed) -> Epilogue* {
+            if constexpr (requires { typed.epilogue; }) {
+                return &typed.epilogue;
+            }
+            return nullptr;
+        },
+        operation);
+}
+
+} // namespace glyphscope

@@ -1,0 +1,324 @@
+#pragma once
+
+// The operator set. Meanings follow ONNX unless a comment says otherwise; "?" marks an optional input.
+
+#include "core/graph/tensor.h"
+
+#include <array>
+#include <limits>
+#include <string_view>
+#include <variant>
+
+namespace glyphscope {
+
+/// Functions of one element. Those up to Mish are activations, which an Epilogue may hold.
+enum class Function {
+    Identity,
+    Relu,
+    LeakyRelu, ///< Slope alpha below zero.
+    Clip,      ///< To [alpha, beta].
+    Sigmoid,
+    Tanh,
+    HardSigmoid, ///< alpha * x + beta, clipped to [0, 1].
+    HardSwish,   ///< x * HardSigmoid(x).
+    Swish,
+    Gelu,
+    GeluTanh,
+    Mish,
+    Elu,
+    Softplus,
+    Erf,
+    Exp,
+    Log,
+    Sqrt,
+    Reciprocal,
+    Neg,
+    Abs,
+    Sign,
+    Floor,
+    Ceil,
+    Round,
+    Sin,
+    Cos,
+    Not,
+};
+
+struct Activation {
+    Function function = Function::Identity;
+    float alpha = 0;
+    float beta = 0;
+
+    bool isIdentity() const { return function == Function::Identity; }
+    bool fitsEpilogue() const { return function <= Function::Mish; }
+};
+
+/// What follows a convolution or matrix product in the same pass over memory:
+///     y = afterResidual(activation(product + bias) * scale + shift + residual)
+/// The bias holds one value per output channel or column. The residual broadcasts, as in an Add.
+struct Epilogue {
+    static constexpr std::size_t kBiasInput = 2;
+    static constexpr std::size_t kResidualInput = 3;
+
+    Activation activation{};
+    float scale = 1;
+    float shift = 0;
+    Activation afterResidual{};
+
+    bool rescales() const { return scale != 1 || shift != 0; }
+    bool isEmpty() const { return activation.isIdentity() && !rescales() && afterResidual.isIdentity(); }
+};
+
+/// Height, then width.
+using Pair = std::array<Dim, 2>;
+
+/// How a kernel slides over the last two dimensions of an NCHW tensor.
+struct Window {
+    enum class Padding { Explicit, SameUpper, SameLower };
+
+    Pair strides{1, 1};
+    Pair dilations{1, 1};
+    Pair padBefore{0, 0};
+    Pair padAfter{0, 0};
+    Padding padding = Padding::Explicit;
+    bool roundUp = false;
+};
+
+namespace op {
+
+/// x, weights [out, in / groups, h, w], bias?, residual?
+struct Conv {
+    static constexpr std::string_view kName = "Conv";
+    Window window{};
+    Dim groups = 1;
+    Epilogue epilogue{};
+};
+
+/// x, weights [in, out / groups, h, w], bias?, residual?
+struct ConvTranspose {
+    static constexpr std::string_view kName = "ConvTranspose";
+    Window window{};
+    Dim groups = 1;
+    Pair outputPadding{0, 0};
+    Epilogue epilogue{};
+};
+
+/// a, b, bias?, residual? The product is alpha * a * b, after swapping the last two axes of either if asked.
+struct MatMul {
+    static constexpr std::string_view kName = "MatMul";
+    bool transposeA = false;
+    bool transposeB = false;
+    float alpha = 1;
+    Epilogue epilogue{};
+};
+
+struct Pool {
+    static constexpr std::string_view kName = "Pool";
+    enum class Kind { Max, Average, AverageWithPadding };
+    Kind kind = Kind::Max;
+    Pair kernel{1, 1};
+    Window window{};
+};
+
+struct Unary {
+    Activation activation{};
+};
+
+/// Broadcasts. Comparisons start at Equal, and give Bool.
+struct Binary {
+    enum class Kind {
+        Add,
+        Sub,
+        Mul,
+        Div,
+        Pow,
+        Min,
+        Max,
+        Mod,
+        FMod,
+        PRelu,
+        And,
+        Or,
+        Xor,
+        Equal,
+        Less,
+        LessOrEqual,
+        Greater,
+        GreaterOrEqual
+    };
+    Kind kind = Kind::Add;
+};
+
+/// condition, a, b
+struct Where {
+    static constexpr std::string_view kName = "Where";
+};
+
+struct Cast {
+    static constexpr std::string_view kName = "Cast";
+    DataType to = DataType::Float;
+};
+
+/// x, scale [C], shift [C], along axis 1: batch normalisation at inference.
+struct ChannelAffine {
+    static constexpr std::string_view kName = "ChannelAffine";
+};
+
+/// x, scale?, shift? Normalises over all axes from `axis` on.
+struct LayerNorm {
+    static constexpr std::string_view kName = "LayerNorm";
+    Dim axis = -1;
+    float epsilon = 1e-5F;
+};
+
+struct Softmax {
+    static constexpr std::string_view kName = "Softmax";
+    Dim axis = -1;
+    bool throughLastAxis = false; ///< Treats all axes from `axis` on as one.
+    bool logarithm = false;
+};
+
+struct Reduce {
+    static constexpr std::string_view kName = "Reduce";
+    enum class Kind { Mean, Sum, Max, Min, Product, L2 };
+    Kind kind = Kind::Mean;
+    std::vector<Dim> axes{}; ///< If empty: every axis from firstAxis on.
+    bool keepDims = true;
+    Dim firstAxis = 0;
+};
+
+struct ArgExtreme {
+    static constexpr std::string_view kName = "ArgExtreme";
+    Dim axis = 0;
+    bool keepDims = true;
+    bool smallest = false;
+    bool lastOfEqual = false;
+};
+
+/// The index and the value of the first largest element along the last axis, which both outputs drop.
+struct BestClass {
+    static constexpr std::string_view kName = "BestClass";
+    bool softmax = false; ///< Gives the value that a softmax would have there.
+};
+
+/// x, scales?, sizes? Exactly one of the two has elements.
+struct Resize {
+    static constexpr std::string_view kName = "Resize";
+    enum class Mode { Nearest, Linear };
+    enum class Coordinates { HalfPixel, PyTorchHalfPixel, AlignCorners, Asymmetric };
+    enum class Rounding { HalfDown, HalfUp, Floor, Ceil };
+    Mode mode = Mode::Nearest;
+    Coordinates coordinates = Coordinates::HalfPixel;
+    Rounding rounding = Rounding::HalfDown;
+    std::vector<Dim> axes{}; ///< If empty: all.
+};
+
+/// x [T, N, I], input weights [D, 4H, I], recurrent weights [D, 4H, H], bias [D, 8H]?, h [D, N, H]?, c [D, N, H]?
+/// Gates are ordered input, output, forget, cell. Gives every h [T, D, N, H], the last h and the last c.
+struct Lstm {
+    static constexpr std::string_view kName = "Lstm";
+    enum class Direction { Forward, Reverse, Both };
+    Direction direction = Direction::Forward;
+
+    Dim directionCount() const { return direction == Direction::Both ? 2 : 1; }
+    bool runsBackwards(Dim index) const { return direction == Direction::Reverse || index == 1; }
+};
+
+/// x, shape
+struct Reshape {
+    static constexpr std::string_view kName = "Reshape";
+    bool zeroCopiesInput = true;
+};
+
+struct Flatten {
+    static constexpr std::string_view kName = "Flatten";
+    Dim axis = 1;
+};
+
+/// x, axes?
+struct Squeeze {
+    static constexpr std::string_view kName = "Squeeze";
+};
+
+/// x, axes
+struct Unsqueeze {
+    static constexpr std::string_view kName = "Unsqueeze";
+};
+
+struct Transpose {
+    static constexpr std::string_view kName = "Transpose";
+    std::vector<Dim> order{}; ///< If empty: reversed.
+};
+
+struct Concat {
+    static constexpr std::string_view kName = "Concat";
+    Dim axis = 0;
+};
+
+/// x, sizes?
+struct Split {
+    static constexpr std::string_view kName = "Split";
+    Dim axis = 0;
+    Dim parts = 2;
+};
+
+/// x, starts, ends, axes?, steps?
+struct Slice {
+    static constexpr std::string_view kName = "Slice";
+};
+
+/// x, indices
+struct Gather {
+    static constexpr std::string_view kName = "Gather";
+    Dim axis = 0;
+};
+
+/// x, shape
+struct Expand {
+    static constexpr std::string_view kName = "Expand";
+};
+
+/// x, repeats
+struct Tile {
+    static constexpr std::string_view kName = "Tile";
+};
+
+/// x, pads, value?, axes?
+struct Pad {
+    static constexpr std::string_view kName = "Pad";
+    enum class Mode { Constant, Reflect, Edge, Wrap };
+    Mode mode = Mode::Constant;
+};
+
+/// start, limit, step
+struct Range {
+    static constexpr std::string_view kName = "Range";
+};
+
+/// Always evaluated while planning: no backend sees it.
+struct ShapeOf {
+    static constexpr std::string_view kName = "Shape";
+    Dim start = 0;
+    Dim end = std::numeric_limits<Dim>::max();
+};
+
+} // namespace op
+
+using Op =
+    std::variant<op::Conv, op::ConvTranspose, op::MatMul, op::Pool, op::Unary, op::Binary, op::Where, op::Cast,
+                 op::ChannelAffine, op::LayerNorm, op::Softmax, op::Reduce, op::ArgExtreme, op::BestClass, op::Resize,
+                 op::Lstm, op::Reshape, op::Flatten, op::Squeeze, op::Unsqueeze, op::Transpose, op::Concat, op::Split,
+                 op::Slice, op::Gather, op::Expand, op::Tile, op::Pad, op::Range, op::ShapeOf>;
+
+/// Operators that give their input's elements another shape, and so cost nothing.
+template <typename T>
+concept ViewOp = std::is_same_v<T, op::Reshape> || std::is_same_v<T, op::Flatten> || std::is_same_v<T, op::Squeeze> ||
+                 std::is_same_v<T, op::Unsqueeze>;
+
+bool isView(const Op& operation);
+std::string_view nameOf(Function function);
+std::string_view nameOf(const Op& operation);
+std::size_t outputCount(const Op& operation);
+/// Null for operators that have none.
+Epilogue* epilogueOf(Op& operation);
+
+} // namespace glyphscope

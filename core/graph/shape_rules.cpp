@@ -1,0 +1,357 @@
+#include "core/graph/shape_rules.h"
+
+#include "core/graph/error.h"
+#include "core/graph/op_geometry.h"
+
+#include <cmath>
+
+namespace glyphscope {
+namespace {
+
+using Outputs = std::vector<TensorInfo>;
+
+class Inputs {
+public:
+    explicit Inputs(std::span<const TensorInfo* const> all) : all_(all) {}
+
+    std::size_t size() const { return all_.size(); }
+    bool has(std::size_t index) const { return index < all_.size() && all_[index] != nullptr; }
+
+    const TensorInfo& operator[](std::size_t index) const {
+        require(has(index), "input ", index, " is missing");
+        return *all_[index];
+    }
+    const Shape& ofType(std::size_t index, DataType type) const {
+        const TensorInfo& input = (*this)[index];
+        require(input.type == type, "input ", index, " must be ", nameOf(type));
+        return input.shape;
+    }
+    const Shape& floats(std::size_t index) const { return ofType(index, DataType::Float); }
+
+    void requireShapeIfGiven(std::size_t index, const Shape& shape) const {
+        if (has(index) && floats(index) != shape) {
+            fail(ErrorKind::BadModel, "input ", index, " must have shape ", toString(shape));
+        }
+    }
+
+    /// The contents of an input that decides the output's shape.
+    const Tensor& known(std::size_t index) const {
+        const TensorPtr& contents = (*this)[index].known;
+        if (!contents) {
+            fail(ErrorKind::Unsupported, "input ", index, " makes the output's shape depend on the data");
+        }
+        return *contents;
+    }
+    const Tensor* knownIfGiven(std::size_t index) const { return has(index) ? &known(index) : nullptr; }
+    Shape list(std::size_t index) const {
+        const std::span<const Dim> values = known(index).ints();
+        return {values.begin(), values.end()};
+    }
+
+private:
+    std::span<const TensorInfo* const> all_;
+};
+
+Outputs single(DataType type, Shape shape) {
+    return {{type, std::move(shape)}};
+}
+
+Outputs withEpilogue(const Inputs& in, Shape product, Dim channels) {
+    in.requireShapeIfGiven(Epilogue::kBiasInput, {channels});
+    return single(DataType::Float, in.has(Epilogue::kResidualInput)
+                                       ? broadcast(product, in.floats(Epilogue::kResidualInput))
+                                       : std::move(product));
+}
+
+const Shape& convolutionWeights(const Inputs& in, Dim groups) {
+    const Shape& weights = in.floats(1);
+    require(weights.size() == 4 && elementCount(weights) > 0, "the weights must have 4 dimensions, none of them 0");
+    require(groups > 0 && weights[0] % groups == 0, "the weights do not divide into ", groups, " groups");
+    return weights;
+}
+
+Outputs rule(const op::Conv& conv, const Inputs& in) {
+    const Shape& x = in.floats(0);
+    const Shape& weights = convolutionWeights(in, conv.groups);
+    const Sweeps sweeps = sweepsOf(conv.window, kernelOf(weights), x);
+    require(x[1] == weights[1] * conv.groups, "the weights expect ", weights[1] * conv.groups, " channels");
+    return withEpilogue(in, {x[0], weights[0], sweeps.y.output, sweeps.x.output}, weights[0]);
+}
+
+Outputs rule(const op::ConvTranspose& conv, const Inputs& in) {
+    const Shape& x = in.floats(0);
+    const Shape& weights = convolutionWeights(in, conv.groups);
+    const Sweeps sweeps = sweepsOf(conv, kernelOf(weights), x);
+    require(x[1] == weights[0], "the weights expect ", weights[0], " channels");
+    const Dim channels = weights[1] * conv.groups;
+    return withEpilogue(in, {x[0], channels, sweeps.y.output, sweeps.x.output}, channels);
+}
+
+Outputs rule(const op::MatMul& matMul, const Inputs& in) {
+    const ProductGeometry product = productGeometry(matMul, in.floats(0), in.floats(1));
+    return withEpilogue(in, product.output, product.columns);
+}
+
+Outputs rule(const op::Pool& pool, const Inputs& in) {
+    const Shape& x = in.floats(0);
+    const Sweeps sweeps = sweepsOf(pool.window, pool.kernel, x);
+    return single(DataType::Float, {x[0], x[1], sweeps.y.output, sweeps.x.output});
+}
+
+Outputs rule(const op::Unary& unary, const Inputs& in) {
+    using enum Function;
+    const Function function = unary.activation.function;
+    const bool takesIntegers = function == Neg || function == Abs || function == Sign || function == Relu;
+    DataType type = function == Not ? DataType::Bool : DataType::Float;
+    if (function == Identity || (takesIntegers && in[0].type == DataType::Int)) {
+        type = in[0].type;
+    }
+    return single(type, in.ofType(0, type));
+}
+
+Outputs rule(const op::Binary& binary, const Inputs& in) {
+    using enum op::Binary::Kind;
+    const DataType type = in[0].type;
+    const bool logical = binary.kind == And || binary.kind == Or || binary.kind == Xor;
+    require(binary.kind == Equal || logical == (type == DataType::Bool), "the inputs may not be ", nameOf(type));
+    const Shape& second = binary.kind == Pow ? in[1].shape : in.ofType(1, type);
+    return single(binary.kind >= Equal ? DataType::Bool : type, broadcast(in[0].shape, second));
+}
+
+Outputs rule(const op::Where& /*where*/, const Inputs& in) {
+    return single(in[1].type,
+                  broadcast(in.ofType(0, DataType::Bool), broadcast(in[1].shape, in.ofType(2, in[1].type))));
+}
+
+Outputs rule(const op::Cast& cast, const Inputs& in) {
+    return single(cast.to, in[0].shape);
+}
+
+Outputs rule(const op::ChannelAffine& /*affine*/, const Inputs& in) {
+    const Shape& x = in.floats(0);
+    const Shape channels{x[axisIndex(1, x.size())]};
+    require(in.floats(1) == channels && in.floats(2) == channels,
+            "one scale and one shift are needed for each channel");
+    return single(DataType::Float, x);
+}
+
+Outputs rule(const op::LayerNorm& norm, const Inputs& in) {
+    const Shape& x = in.floats(0);
+    axisIndex(norm.axis, x.size());
+    for (const std::size_t index : {1, 2}) {
+        require(!in.has(index) || broadcast(x, in.floats(index)) == x, "input ", index, " is larger than the data");
+    }
+    return single(DataType::Float, x);
+}
+
+Outputs rule(const op::Softmax& softmax, const Inputs& in) {
+    axisIndex(softmax.axis, in[0].shape.size());
+    return single(DataType::Float, in.floats(0));
+}
+
+Shape reducedShape(const Shape& input, const op::Reduce& reduce) {
+    const std::vector<bool> reduced = reducedAxes(reduce, input.size());
+    Shape output;
+    for (std::size_t axis = 0; axis < input.size(); ++axis) {
+        if (!reduced[axis] || reduce.keepDims) {
+            output.push_back(reduced[axis] ? 1 : input[axis]);
+        }
+    }
+    return output;
+}
+
+Outputs rule(const op::Reduce& reduce, const Inputs& in) {
+    return single(in[0].type, reducedShape(in[0].shape, reduce));
+}
+
+Outputs rule(const op::ArgExtreme& extreme, const Inputs& in) {
+    const Shape& x = in[0].shape;
+    require(x[axisIndex(extreme.axis, x.size())] > 0, "the axis is empty");
+    return single(DataType::Int, reducedShape(x, {.axes = {extreme.axis}, .keepDims = extreme.keepDims}));
+}
+
+Outputs rule(const op::BestClass& /*best*/, const Inputs& in) {
+    const Shape& x = in.floats(0);
+    require(!x.empty() && x.back() > 0, "there are no classes");
+    const Shape rows(x.begin(), x.end() - 1);
+    return {{DataType::Int, rows}, {DataType::Float, rows}};
+}
+
+Outputs rule(const op::Resize& resize, const Inputs& in) {
+    Shape output;
+    for (const ResizedAxis& axis : resizedAxes(resize, in.floats(0), in.knownIfGiven(1), in.knownIfGiven(2))) {
+        output.push_back(axis.output);
+    }
+    return single(DataType::Float, output);
+}
+
+Outputs rule(const op::Lstm& lstm, const Inputs& in) {
+    const Shape& x = in.floats(0);
+    require(x.size() == 3 && in.floats(1).size() == 3 && in.floats(2).size() == 3,
+            "the input and the weights must have 3 dimensions");
+    const Dim directions = lstm.directionCount();
+    const Dim hidden = in[2].shape[2];
+    const Shape state{directions, x[1], hidden};
+    require(elementCount(x) > 0 && hidden > 0, "the input or the state is empty");
+    in.requireShapeIfGiven(1, {directions, 4 * hidden, x[2]});
+    in.requireShapeIfGiven(2, {directions, 4 * hidden, hidden});
+    in.requireShapeIfGiven(3, {directions, 8 * hidden});
+    in.requireShapeIfGiven(4, state);
+    in.requireShapeIfGiven(5, state);
+    return {{DataType::Float, {x[0], directions, x[1], hidden}}, {DataType::Float, state}, {DataType::Float, state}};
+}
+
+Outputs rule(const op::Reshape& reshape, const Inputs& in) {
+    const Shape& x = in[0].shape;
+    Shape output = in.list(1);
+    for (std::size_t axis = 0; axis < output.size(); ++axis) {
+        if (output[axis] == 0 && reshape.zeroCopiesInput) {
+            output[axis] = x[axisIndex(static_cast<Dim>(axis), x.size())];
+        }
+    }
+    if (const auto open = std::ranges::find(output, -1); open != output.end()) {
+        *open = 1;
+        *open = elementCount(x) / std::max<Dim>(elementCount(output), 1);
+    }
+    if (elementCount(output) != elementCount(x)) {
+        fail(ErrorKind::BadModel, "the elements do not fit shape ", toString(in.list(1)));
+    }
+    return single(in[0].type, output);
+}
+
+Outputs rule(const op::Flatten& flatten, const Inputs& in) {
+    const Shape& x = in[0].shape;
+    const std::size_t axis = flatten.axis == std::ssize(x) ? x.size() : axisIndex(flatten.axis, x.size());
+    return single(in[0].type, {elementCount(x, 0, axis), elementCount(x, axis, x.size())});
+}
+
+Outputs rule(const op::Squeeze& /*squeeze*/, const Inputs& in) {
+    Shape output = in[0].shape;
+    if (in.has(1) && in.known(1).count() > 0) {
+        for (const Dim axis : in.list(1)) {
+            require(output[axisIndex(axis, output.size())] == 1, "axis ", axis, " is not of size 1");
+        }
+        output = reducedShape(output, {.axes = in.list(1), .keepDims = false});
+    } else {
+        std::erase(output, 1);
+    }
+    return single(in[0].type, output);
+}
+
+Outputs rule(const op::Unsqueeze& /*unsqueeze*/, const Inputs& in) {
+    Shape output = in[0].shape;
+    Shape axes = in.list(1);
+    for (Dim& axis : axes) {
+        axis = static_cast<Dim>(axisIndex(axis, output.size() + axes.size()));
+    }
+    std::ranges::sort(axes);
+    require(std::ranges::adjacent_find(axes) == axes.end(), "an axis is named twice");
+    for (const Dim axis : axes) {
+        output.insert(output.begin() + axis, 1);
+    }
+    return single(in[0].type, output);
+}
+
+Outputs rule(const op::Transpose& transpose, const Inputs& in) {
+    return single(in[0].type, permuted(in[0].shape, transposeOrder(transpose, in[0].shape.size())));
+}
+
+Outputs rule(const op::Concat& concat, const Inputs& in) {
+    Shape output = in[0].shape;
+    const std::size_t axis = axisIndex(concat.axis, output.size());
+    for (std::size_t index = 1; index < in.size(); ++index) {
+        Shape part = in.ofType(index, in[0].type);
+        require(part.size() == output.size(), "the inputs differ in rank");
+        output[axis] = part[axis] = output[axis] + part[axis];
+        require(part == output, "the inputs differ outside axis ", axis);
+    }
+    return single(in[0].type, output);
+}
+
+Outputs rule(const op::Split& split, const Inputs& in) {
+    const std::size_t axis = axisIndex(split.axis, in[0].shape.size());
+    Dim left = in[0].shape[axis];
+    const Shape sizes = in.has(1) ? in.list(1) : Shape(split.parts, ceilDiv(left, split.parts));
+    require(std::ssize(sizes) == split.parts, "one size is needed for each output");
+    Outputs parts;
+    for (const Dim wanted : sizes) {
+        const Dim size = in.has(1) ? wanted : std::min(wanted, left);
+        require(size >= 0 && size <= left, "the sizes do not add up to the axis");
+        parts.push_back({in[0].type, in[0].shape});
+        parts.back().shape[axis] = size;
+        left -= size;
+    }
+    require(left == 0, "the sizes do not add up to the axis");
+    return parts;
+}
+
+Outputs rule(const op::Slice& /*slice*/, const Inputs& in) {
+    return single(in[0].type,
+                  sliceGeometry(in[0].shape, in.known(1), in.known(2), in.knownIfGiven(3), in.knownIfGiven(4)).output);
+}
+
+Outputs rule(const op::Gather& gather, const Inputs& in) {
+    Shape output = in[0].shape;
+    const Shape& indices = in.ofType(1, DataType::Int);
+    const auto axis = static_cast<Dim>(axisIndex(gather.axis, output.size()));
+    output.insert(output.erase(output.begin() + axis), indices.begin(), indices.end());
+    return single(in[0].type, output);
+}
+
+Outputs rule(const op::Expand& /*expand*/, const Inputs& in) {
+    return single(in[0].type, broadcast(in[0].shape, in.list(1)));
+}
+
+Outputs rule(const op::Tile& /*tile*/, const Inputs& in) {
+    Shape output = in.list(1);
+    require(output.size() == in[0].shape.size(), "one count is needed for each axis");
+    for (std::size_t axis = 0; axis < output.size(); ++axis) {
+        output[axis] = elementCount(Shape{output[axis], in[0].shape[axis]});
+    }
+    return single(in[0].type, output);
+}
+
+Outputs rule(const op::Pad& pad, const Inputs& in) {
+    Shape output = in[0].shape;
+    require(pad.mode == op::Pad::Mode::Constant || elementCount(output) > 0, "the input is empty");
+    require(!in.has(2) || elementCount(in.ofType(2, in[0].type)) == 1, "the padding must be one value");
+    const Shape pads = padsPerAxis(output.size(), in.known(1), in.knownIfGiven(3));
+    for (std::size_t axis = 0; axis < output.size(); ++axis) {
+        output[axis] += pads[axis] + pads[output.size() + axis];
+    }
+    return single(in[0].type, output);
+}
+
+Outputs rule(const op::Range& /*range*/, const Inputs& in) {
+    const DataType type = in[0].type;
+    const auto number = [&](std::size_t index) {
+        const Tensor& value = in.known(index);
+        require(value.count() == 1, "input ", index, " must be one value");
+        return type == DataType::Float ? value.floats()[0] : static_cast<double>(value.ints()[0]);
+    };
+    const double count = std::ceil((number(1) - number(0)) / number(2));
+    require(std::isfinite(count) && count <= kMaxElements, "the range is endless or too long");
+    return single(type, {static_cast<Dim>(std::max(count, 0.0))});
+}
+
+Outputs rule(const op::ShapeOf& shapeOf, const Inputs& in) {
+    const Shape& x = in[0].shape;
+    const auto bound = [rank = std::ssize(x)](Dim axis) {
+        return std::clamp<Dim>(axis < 0 ? axis + rank : axis, 0, rank);
+    };
+    const Dim start = bound(shapeOf.start);
+    const Shape part(x.begin() + start, x.begin() + std::max(start, bound(shapeOf.end)));
+    return {TensorInfo::of(std::make_shared<const Tensor>(Tensor::list(part)))};
+}
+
+} // namespace
+
+std::vector<TensorInfo> applyShapeRule(const Op& operation, std::span<const TensorInfo* const> inputs) {
+    Outputs outputs = std::visit([&](const auto& typed) { return rule(typed, Inputs(inputs)); }, operation);
+    for (const TensorInfo& output : outputs) {
+        elementCount(output.shape);
+    }
+    return outputs;
+}
+
+} // namespace glyphscope

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "core/graph/ops.h"
+
+namespace glyphscope {
+
+/// What is known of a value before anything runs.
+struct TensorInfo {
+    DataType type = DataType::Float;
+    Shape shape;
+    /// The contents, if they follow from constants and shapes alone.
+    TensorPtr known{};
+
+    static TensorInfo of(const TensorPtr& tensor) { return {tensor->type(), tensor->shape(), tensor}; }
+};
+
+/// The types and shapes of an operator's outputs; absent inputs are null.
+/// This is where operands are validated: kernels trust whatever passes here.
+std::vector<TensorInfo> applyShapeRule(const Op& operation, std::span<const TensorInfo* const> inputs);
+
+} // namespace glyphscope

@@ -1,0 +1,41 @@
+#include "core/graph/tensor.h"
+
+#include "core/graph/error.h"
+
+namespace glyphscope {
+
+std::size_t sizeOf(DataType type) {
+    std::size_t size = 0;
+    withElementType(type, [&](auto zero) { size = sizeof(zero); });
+    return size;
+}
+
+std::string_view nameOf(DataType type) {
+    return type == DataType::Float ? "float32" : type == DataType::Int ? "int64" : "bool";
+}
+
+Tensor::Tensor(DataType type, Shape shape)
+    : type_(type), shape_(std::move(shape)), count_(elementCount(shape_)),
+      storage_(std::make_shared<std::vector<std::byte>>(count_ * sizeOf(type))), data_(storage_->data()) {}
+
+Tensor::Tensor(DataType type, Shape shape, std::byte* borrowed)
+    : type_(type), shape_(std::move(shape)), count_(elementCount(shape_)), data_(borrowed) {}
+
+Tensor Tensor::clone() const {
+    Tensor copy(type_, shape_);
+    std::ranges::copy(bytes(), copy.data_);
+    return copy;
+}
+
+void Tensor::checkCount(const Shape& shape, std::size_t count) {
+    require(elementCount(shape) == static_cast<Dim>(count), "a tensor of shape ", toString(shape), " holds ", count,
+            " values");
+}
+
+void Tensor::checkType(DataType wanted) const {
+    if (type_ != wanted) {
+        fail(ErrorKind::BadModel, "expected ", nameOf(wanted), " values, found ", nameOf(type_));
+    }
+}
+
+} // namespace glyphscope

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstdint>
+#include <cstring>
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace glyphscope {
+
+/// The largest model or tensor file, which is also protobuf's limit.
+inline constexpr std::uintmax_t kMaxFileBytes = (std::uintmax_t{1} << 31) - 1;
+
+/// A whole file. Errors give the cause; the caller adds the name.
+std::string readFile(const std::filesystem::path& file, std::uintmax_t maxBytes = kMaxFileBytes);
+
+bool isFolder(const std::filesystem::path& path);
+/// A folder's files and subfolders whose names start with no dot, sorted. None if it cannot be read.
+std::vector<std::filesystem::path> visibleEntries(const std::filesystem::path& folder);
+/// Changes ASCII letters only.
+std::string lowerCase(std::string text);
+
+/// The lines of UTF-8 text, without a byte-order mark or line ends.
+std::vector<std::string> splitLines(std::string_view text);
+
+/// Reads little-endian records, and throws where the data ends early.
+class ByteReader {
+public:
+    explicit ByteReader(std::string_view bytes) : rest_(bytes) {}
+
+    std::string_view rest() const { return rest_; }
+    std::string_view take(std::uint64_t count);
+
+    template <typename T>
+    T read() {
+        T value;
+        std::memcpy(&value, take(sizeof(T)).data(), sizeof(T));
+        return value;
+    }
+
+private:
+    std::string_view rest_;
+};
+
+} // namespace glyphscope

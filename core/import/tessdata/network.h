@@ -1,0 +1,14 @@
+#pragma once
+
+#include "core/graph/graph.h"
+#include "core/import/files.h"
+
+namespace glyphscope::tessdata {
+
+/// Reads a serialised tree of layers, and leaves `reader` behind it.
+Graph readNetwork(ByteReader& reader);
+
+/// A length and that many bytes.
+std::string_view readString(ByteReader& reader);
+
+} // namespace glyphscope::tessdata

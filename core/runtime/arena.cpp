@@ -1,0 +1,53 @@
+#include "core/runtime/arena.h"
+
+#include "core/graph/error.h"
+#include "core/runtime/memory_planner.h"
+
+#include <algorithm>
+#include <new>
+
+namespace glyphscope {
+
+void Arena::Release::operator()(std::byte* memory) const {
+    ::operator delete(memory, std::align_val_t{kBlockAlignment});
+}
+
+void Arena::reserve(std::size_t bytes) {
+    if (bytes <= size_) {
+        return;
+    }
+    memory_.reset(); // First, so that the old and the new memory never count together.
+    size_ = 0;
+    memory_.reset(static_cast<std::byte*>(::operator new(bytes, std::align_val_t{kBlockAlignment}, std::nothrow)));
+    if (!memory_) {
+        fail(ErrorKind::Limit, "out of memory: the network needs ", bytes >> 20, " MiB for this input");
+    }
+    size_ = bytes;
+}
+
+Arena ArenaPool::take(std::size_t bytes) {
+    Arena arena;
+    if (const std::scoped_lock lock(mutex_); !idle_.empty()) {
+        const auto largest = std::ranges::max_element(idle_, {}, &Arena::size);
+        arena = std::move(*largest);
+        idle_.erase(largest);
+    }
+    arena.reserve(bytes);
+    return arena;
+}
+
+void ArenaPool::giveBack(Arena arena) {
+    const std::scoped_lock lock(mutex_);
+    idle_.push_back(std::move(arena));
+}
+
+std::size_t ArenaPool::idleBytes() const {
+    const std::scoped_lock lock(mutex_);
+    std::size_t bytes = 0;
+    for (const Arena& arena : idle_) {
+        bytes += arena.size();
+    }
+    return bytes;
+}
+
+} // namespace glyphscope

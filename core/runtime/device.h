@@ -1,0 +1,121 @@
+#pragma once
+
+// The backend interface. Any change to a type in this file or in core/graph needs a new kPluginAbi.
+
+#include "core/graph/graph.h"
+
+#include <functional>
+#include <optional>
+
+namespace glyphscope {
+
+/// The order of a tensor's elements in memory. Shapes are always given in the logical (NCHW) order.
+enum class Layout {
+    Plain,        ///< Row-major.
+    ChannelsLast, ///< NHWC; for tensors of 4 dimensions only.
+};
+
+/// An input or output of a step. A run covers one or more items, such as text lines of different widths, and
+/// the operand's buffer holds each item's tensor directly after the one before.
+struct Operand {
+    DataType type = DataType::Float;
+    Layout layout = Layout::Plain;
+    std::vector<Shape> shapes{};    ///< One per item; empty for an input that is left out.
+    std::vector<TensorPtr> known{}; ///< One per item: the contents, where planning knows them.
+    bool shared = false;            ///< A constant: stored once for all items.
+
+    bool present() const { return !shapes.empty(); }
+    std::size_t rank() const { return shapes.front().size(); }
+    /// Whether an axis has the same size in every item.
+    bool agreesOn(std::size_t axis) const;
+    /// Where each item starts, in elements.
+    std::vector<Dim> offsets() const;
+    /// The elements of all items together.
+    Dim elements() const;
+    std::size_t denseBytes() const { return elements() * sizeOf(type); }
+    /// The distance between neighbours along each logical axis of an item, if it were stored as `as`.
+    Shape strides(std::size_t item, Layout as) const;
+};
+
+/// What a kernel is asked to compute. Input layouts are those that would need no conversion.
+struct StepRequest {
+    std::vector<Operand> inputs;
+    std::vector<Operand> outputs;
+
+    std::size_t items() const { return outputs.front().shapes.size(); }
+    bool has(std::size_t input) const { return input < inputs.size() && inputs[input].present(); }
+    const Tensor* known(std::size_t input, std::size_t item) const {
+        return has(input) ? inputs[input].known[item].get() : nullptr;
+    }
+};
+
+/// The memory of one execution of a step. No two buffers overlap, except that inputs may repeat.
+struct Buffers {
+    std::vector<std::byte*> inputs; ///< Null for inputs that the step does not read.
+    std::vector<std::byte*> outputs;
+    std::byte* scratch = nullptr;
+
+    template <typename T = float>
+    const T* in(std::size_t index) const {
+        return index < inputs.size() ? reinterpret_cast<const T*>(inputs[index]) : nullptr;
+    }
+    template <typename T = float>
+    T* out(std::size_t index = 0) const {
+        return reinterpret_cast<T*>(outputs[index]);
+    }
+};
+
+/// One node, ready to run on one set of shapes. It keeps no state, so several threads may run it at once.
+struct Step {
+    struct Write {
+        Layout layout = Layout::Plain;
+        /// Set by the backend and never derived from the shape: a layout may need more room than its elements.
+        std::size_t bytes = 0;
+    };
+
+    std::string kernel;
+    /// The layout wanted for each input. Inputs without one are not read when the step runs.
+    std::vector<std::optional<Layout>> reads{};
+    std::vector<Write> writes{};
+    std::size_t scratchBytes = 0;
+    std::function<void(const Buffers&)> run{};
+
+    /// A step that reads the listed inputs and writes every output, all densely in one layout.
+    static Step dense(std::string kernel, const StepRequest& request, Layout layout,
+                      const std::vector<std::size_t>& inputsRead);
+};
+
+/// Why a backend leaves a node to the next one.
+struct Refusal {
+    std::string reason;
+};
+
+using Prepared = std::variant<Step, Refusal>;
+
+/// One node on one device. It owns the packed weights, and outlives the steps that it prepares.
+/// Calls are never concurrent.
+using Kernel = std::function<Prepared(const StepRequest&)>;
+
+struct DeviceOptions {
+    int threads = 0; ///< 0: one for each core.
+};
+
+class Device {
+public:
+    Device() = default;
+    Device(const Device&) = delete;
+    Device& operator=(const Device&) = delete;
+    virtual ~Device() = default;
+
+    /// As `--backend` spells it.
+    virtual std::string name() const = 0;
+    /// The hardware and library behind it, for people.
+    virtual std::string description() const = 0;
+
+    /// Called once for each node. Costly preparation waits for the kernel's first step.
+    virtual Kernel compile(const Node& node) = 0;
+    /// A step that copies its one input to another layout.
+    virtual Step relayout(const Operand& operand, Layout target) = 0;
+};
+
+} // namespace glyphscope

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "core/runtime/planner.h"
+#include "core/runtime/run_context.h"
+
+#include <list>
+
+namespace glyphscope {
+
+/// The inputs or the outputs of a network, for one item.
+using Tensors = std::vector<Tensor>;
+
+/// A network that is ready to run on a backend. Several threads may run it at once.
+class Session {
+public:
+    static constexpr std::size_t kMaxCachedPlans = 8;
+
+    Session(std::string name, Graph graph, std::shared_ptr<Backend> backend);
+    Session(const Session&) = delete;
+    Session& operator=(const Session&) = delete;
+    ~Session() = default;
+
+    const Graph& graph() const { return graph_; }
+
+    Tensors run(const Tensors& inputs, const RunContext& context = {});
+    /// Runs items of different shapes together, without padding. Each gets the result that it would get alone.
+    std::vector<Tensors> runPacked(const std::vector<Tensors>& items, const RunContext& context = {});
+
+    std::size_t cachedPlans() const;
+
+private:
+    std::vector<Shape> checkedShapes(const Tensors& inputs) const;
+    std::shared_ptr<const Plan> planFor(const PackShapes& shapes);
+
+    std::string name_;
+    Graph graph_;
+    std::shared_ptr<Backend> backend_;
+    mutable std::mutex planning_;
+    Planner planner_;
+    std::list<std::pair<PackShapes, std::shared_ptr<const Plan>>> plans_; ///< Most recently used first.
+};
+
+} // namespace glyphscope
