@@ -1,0 +1,85 @@
+#include "cli/arguments.h"
+
+#include "cli/console.h"
+#include "core/workspace/qt_strings.h"
+
+namespace glyphscope::cli {
+
+void Arguments::parse(const QString& description, const QString& operands, const QList<QCommandLineOption>& options) {
+    parser_.addOptions(options);
+    parser_.addOption({{"h", "help"}, "Shows this help."});
+    if (!parser_.parse(QStringList{command_} + words_)) {
+        throw UsageError{parser_.errorText()};
+    }
+    if (has("help")) {
+        const QString optionList = parser_.helpText().section("\n\n", -1);
+        print(QStringLiteral("Usage: glyphscope-cli %1 [options] %2\n%3\n\n%4")
+                  .arg(command_, operands, description, optionList));
+        throw HelpShown{};
+    }
+    if (operands.isEmpty() && !this->operands().isEmpty()) {
+        throw UsageError{"unexpected argument '" + this->operands().front() + "'"};
+    }
+}
+
+QStringList Arguments::required(const QString& option) const {
+    if (text(option).isEmpty()) {
+        throw UsageError{"--" + option + " is required"};
+    }
+    return parser_.values(option);
+}
+
+QString Arguments::oneOf(const QString& option, const QStringList& allowed) const {
+    QString value = has(option) ? text(option).toLower() : allowed.front();
+    if (!allowed.contains(value)) {
+        throw UsageError{QStringLiteral("--%1 takes %2, not '%3'").arg(option, allowed.join(" or "), text(option))};
+    }
+    return value;
+}
+
+int Arguments::count(const QString& option, int fallback) const {
+    constexpr int kLargest = 1024;
+    if (!has(option)) {
+        return fallback;
+    }
+    const int value = text(option).toInt();
+    if (value < 1 || value > kLargest) {
+        throw UsageError{QStringLiteral("--%1 takes a count from 1 to %2, not '%3'")
+                             .arg(option, QString::number(kLargest), text(option))};
+    }
+    return value;
+}
+
+std::optional<float> Arguments::fraction(const QString& option) const {
+    if (!has(option)) {
+        return std::nullopt;
+    }
+    bool isNumber = false;
+    const float value = text(option).toFloat(&isNumber);
+    if (isNumber && value >= 0 && value <= 1) {
+        return value;
+    }
+    throw UsageError{QStringLiteral("--%1 takes a number from 0 to 1, not '%2'").arg(option, text(option))};
+}
+
+QList<QCommandLineOption> Arguments::backendOptions() {
+    return {{"backend", "auto (default), onednn or reference.", "name", "auto"},
+            {"precision", "auto (default) or f32.", "type"},
+            {"threads", "CPU threads. Default: one for each core.", "count"},
+            {"profile", "Writes a Chrome trace of the run.", "file"}};
+}
+
+BackendChoice Arguments::backend() const {
+    oneOf("precision", {"auto", "f32"});
+    const std::string name = text("backend").toLower().toStdString();
+    if (!isBackendName(name)) {
+        throw UsageError{"there is no backend '" + text("backend") + "'; 'glyphscope-cli devices' lists them"};
+    }
+    return {name, pluginFolder(), {count("threads", 0)}};
+}
+
+std::filesystem::path pluginFolder() {
+    return pluginFolderBeside(toPath(QCoreApplication::applicationDirPath()));
+}
+
+} // namespace glyphscope::cli

@@ -1,0 +1,48 @@
+#pragma once
+
+#include "backends/registry.h"
+
+#include <QCommandLineParser>
+
+namespace glyphscope::cli {
+
+enum ExitStatus { kDone = 0, kFailed = 1, kWrongUsage = 2 };
+
+/// Thrown for a command line that makes no sense.
+struct UsageError {
+    QString message;
+};
+
+/// Thrown once the help is printed.
+struct HelpShown {};
+
+/// The arguments of one command. Every accessor throws UsageError for a value that it cannot accept.
+class Arguments {
+public:
+    /// `words` are those after the command's name.
+    Arguments(QString command, QStringList words) : command_(std::move(command)), words_(std::move(words)) {}
+
+    /// `operands` is their synopsis, such as "INPUT..."; without one, none are accepted.
+    void parse(const QString& description, const QString& operands, const QList<QCommandLineOption>& options);
+
+    QStringList operands() const { return parser_.positionalArguments(); }
+    bool has(const QString& option) const { return parser_.isSet(option); }
+    QString text(const QString& option) const { return parser_.value(option); }
+    QStringList required(const QString& option) const;
+    QString oneOf(const QString& option, const QStringList& allowed) const;
+    int count(const QString& option, int fallback) const;
+    std::optional<float> fraction(const QString& option) const;
+
+    /// The options that backend() reads.
+    static QList<QCommandLineOption> backendOptions();
+    BackendChoice backend() const;
+
+private:
+    QString command_;
+    QStringList words_;
+    QCommandLineParser parser_;
+};
+
+std::filesystem::path pluginFolder();
+
+} // namespace glyphscope::cli

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "cli/arguments.h"
+
+namespace glyphscope::cli {
+
+ExitStatus ocrCommand(Arguments& arguments);
+ExitStatus runCommand(Arguments& arguments);
+ExitStatus devicesCommand(Arguments& arguments);
+ExitStatus modelsCommand(Arguments& arguments);
+
+/// Opens the backend, and warns if "auto" had to settle for the slow one.
+std::shared_ptr<Backend> openBackendWithWarning(const BackendChoice& choice);
+
+} // namespace glyphscope::cli

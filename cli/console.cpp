@@ -1,0 +1,86 @@
+#include "cli/console.h"
+
+#include "core/workspace/qt_strings.h"
+
+#include <cstdio>
+
+#include <unistd.h>
+
+namespace glyphscope::cli {
+namespace {
+
+bool drawsProgress() {
+    static const bool kOnTerminal = isatty(fileno(stderr)) != 0 && qgetenv("TERM") != "dumb";
+    return kOnTerminal;
+}
+
+void writeError(const QString& text) {
+    std::fputs(text.toUtf8().constData(), stderr);
+}
+
+} // namespace
+
+Output::Output(const QString& path) : file_(path) {
+    const bool opened = path.isEmpty() ? file_.open(stdout, QIODevice::WriteOnly) : file_.open(QIODevice::WriteOnly);
+    if (!opened) {
+        failOn(path, ErrorKind::Storage, file_.errorString());
+    }
+}
+
+void Output::write(const QByteArray& bytes) {
+    clearProgress();
+    if (file_.write(bytes) != bytes.size() || !file_.flush()) {
+        failOn(file_.fileName().isEmpty() ? "standard output" : file_.fileName(), ErrorKind::Storage,
+               file_.errorString());
+    }
+}
+
+void print(const QString& text) {
+    Output().write(text.toUtf8());
+}
+
+void printTable(const QList<QStringList>& rows) {
+    QList<qsizetype> widths(rows.front().size());
+    for (const QStringList& row : rows) {
+        for (qsizetype column = 0; column < row.size(); ++column) {
+            widths[column] = std::max(widths[column], row[column].size());
+        }
+    }
+    for (QStringList row : rows) {
+        for (qsizetype column = 0; column + 1 < row.size(); ++column) {
+            row[column] = row[column].leftJustified(widths[column]);
+        }
+        print(row.join("  ") + '\n');
+    }
+}
+
+void warn(const QString& message) {
+    clearProgress();
+    writeError("glyphscope-cli: " + message + '\n');
+}
+
+void showProgress(const QString& label, double share) {
+    constexpr int kBarCells = 20;
+    constexpr int kLongestLabel = 48; // With the bar, this fits 80 columns.
+    if (!drawsProgress()) {
+        return;
+    }
+    const QString bar = QString(qRound(share * kBarCells), '#').leftJustified(kBarCells, '.');
+    writeError(QStringLiteral("\r[%1] %2% %3\033[K")
+                   .arg(bar, QString::number(qRound(share * 100)).rightJustified(3), label.left(kLongestLabel)));
+}
+
+void clearProgress() {
+    if (drawsProgress()) {
+        writeError("\r\033[K");
+    }
+}
+
+DownloadControl downloadWithProgress() {
+    return {.progress = [](qint64 done, qint64 total) {
+        showProgress("Downloading the model",
+                     static_cast<double>(done) / static_cast<double>(std::max<qint64>(total, 1)));
+    }};
+}
+
+} // namespace glyphscope::cli

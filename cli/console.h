@@ -1,0 +1,33 @@
+#pragma once
+
+#include "core/workspace/download.h"
+
+#include <QFile>
+#include <QStringList>
+
+namespace glyphscope::cli {
+
+/// Where results go: a file, or standard output if the path is empty.
+class Output {
+public:
+    explicit Output(const QString& path = {});
+    /// Writes through at once, so that an interrupted run keeps what it has done. Throws if that fails.
+    void write(const QByteArray& bytes);
+
+private:
+    QFile file_;
+};
+
+void print(const QString& text);
+/// Prints rows with their columns aligned.
+void printTable(const QList<QStringList>& rows);
+
+/// One line on standard error.
+void warn(const QString& message);
+
+/// Shows a bar on standard error if that is a terminal. Any other output removes it.
+void showProgress(const QString& label, double share);
+void clearProgress();
+DownloadControl downloadWithProgress();
+
+} // namespace glyphscope::cli

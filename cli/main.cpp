@@ -1,0 +1,70 @@
+#include "cli/commands.h"
+#include "cli/console.h"
+#include "core/workspace/qt_strings.h"
+
+#include <QLoggingCategory>
+
+namespace glyphscope::cli {
+namespace {
+
+struct Command {
+    const char* name;
+    const char* summary;
+    ExitStatus (*run)(Arguments&);
+};
+
+constexpr std::array kCommands{
+    Command{"ocr", "Reads the text in images and folders", ocrCommand},
+    Command{"run", "Runs one network on raw tensors", runCommand},
+    Command{"devices", "Lists the backends", devicesCommand},
+    Command{"models", "Lists, downloads and removes models", modelsCommand},
+};
+
+void printHelp() {
+    print("Usage: glyphscope-cli COMMAND [options]\n\nCommands:\n");
+    QList<QStringList> rows;
+    for (const Command& command : kCommands) {
+        rows.append({"", command.name, command.summary});
+    }
+    printTable(rows);
+    print("\n'glyphscope-cli COMMAND --help' lists a command's options; --version prints the version.\n"
+          "Exit status: 0 done, 1 an input or model failed, 2 wrong usage.\n");
+}
+
+ExitStatus dispatch(const QStringList& words) {
+    const QString name = words.value(0);
+    const auto* command = std::ranges::find(kCommands, name, [](const Command& each) { return QString(each.name); });
+    try {
+        if (command != kCommands.end()) {
+            Arguments arguments(name, words.mid(1));
+            return command->run(arguments);
+        }
+        if (name == "--version") {
+            print("Glyphscope " GLYPHSCOPE_VERSION "\n");
+        } else if (name == "--help" || name == "-h" || name == "help") {
+            printHelp();
+        } else {
+            throw UsageError{name.isEmpty() ? "name a command" : "there is no command '" + name + "'"};
+        }
+        return kDone;
+    } catch (const HelpShown&) {
+        return kDone;
+    } catch (const UsageError& error) {
+        warn(error.message + "\nSee 'glyphscope-cli " + (command != kCommands.end() ? name + ' ' : QString()) +
+             "--help'.");
+        return kWrongUsage;
+    } catch (const std::exception& error) {
+        warn(describe(error));
+        return kFailed;
+    }
+}
+
+} // namespace
+} // namespace glyphscope::cli
+
+int main(int argc, char** argv) {
+    const QCoreApplication application(argc, argv);
+    QLoggingCategory::setFilterRules("qt.gui.*=false"); // Decoders' remarks name no file; our errors do.
+    // Qt's clean-up would wait for a name lookup that a dead network never answers. All output is flushed by now.
+    std::quick_exit(glyphscope::cli::dispatch(QCoreApplication::arguments().mid(1)));
+}

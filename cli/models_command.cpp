@@ -1,0 +1,63 @@
+#include "cli/commands.h"
+#include "cli/console.h"
+#include "core/workspace/qt_strings.h"
+#include "core/workspace/reader_loader.h"
+
+#include <QLocale>
+
+namespace glyphscope::cli {
+namespace {
+
+void list(const ModelStore& store) {
+    constexpr std::array kStates{"not downloaded", "partly downloaded", "downloaded", "system"};
+    QList<QStringList> rows{{"NAME", "STATE", "SIZE", "FOR"}};
+    for (const ModelEntry& entry : store.entries()) {
+        rows.append({entry.name, kStates.at(static_cast<std::size_t>(entry.state)),
+                     QLocale::c().formattedDataSize(entry.bytes, 1, QLocale::DataSizeSIFormat), entry.description});
+    }
+    printTable(rows);
+}
+
+void change(const ModelStore& store, const QString& name, bool download) {
+    const CatalogueModel* model = store.find(name);
+    if (model == nullptr) {
+        failOn(name, ErrorKind::BadModel, "the catalogue has no such model; 'glyphscope-cli models' lists them");
+    }
+    within(model->name.toStdString(),
+           [&] { download ? store.install(*model, downloadWithProgress()) : store.remove(*model); });
+    print(download ? model->name + " is in " + store.folderOf(*model) + '\n' : model->name + " is removed\n");
+}
+
+} // namespace
+
+ExitStatus modelsCommand(Arguments& arguments) {
+    arguments.parse("Lists, downloads and removes catalogue models. A download that was interrupted "
+                    "continues.\nHF_ENDPOINT names a mirror of Hugging Face.",
+                    "[list | download [NAME...] | remove NAME...]", {});
+    const QString action = arguments.operands().value(0, "list");
+    QStringList names = arguments.operands().mid(1);
+    const ModelStore store;
+    if (action == "list" && names.isEmpty()) {
+        list(store);
+        return kDone;
+    }
+    if (action == "download" && names.isEmpty()) {
+        names << store.defaultModel().name;
+    }
+    if ((action != "download" && action != "remove") || names.isEmpty()) {
+        throw UsageError{"say list, download [NAME...] or remove NAME..."};
+    }
+
+    ExitStatus status = kDone;
+    for (const QString& name : names) {
+        try {
+            change(store, name, action == "download");
+        } catch (const Error& error) {
+            warn(describe(error));
+            status = kFailed;
+        }
+    }
+    return status;
+}
+
+} // namespace glyphscope::cli

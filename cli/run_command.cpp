@@ -1,0 +1,50 @@
+#include "cli/commands.h"
+#include "cli/console.h"
+#include "core/import/model_file.h"
+#include "core/import/npy.h"
+#include "core/passes/optimise.h"
+#include "core/runtime/session.h"
+#include "core/workspace/qt_strings.h"
+#include "core/workspace/reader_loader.h"
+#include "core/workspace/result_formats.h"
+
+#include <QDir>
+
+namespace glyphscope::cli {
+
+ExitStatus runCommand(Arguments& arguments) {
+    const QList<QCommandLineOption> options{
+        {"model", "A model file, a folder that holds one, or tessdata:LANGUAGE.", "model"},
+        {"input", "A tensor in NumPy's format. Give one for each of the network's inputs, in order.", "file.npy"},
+        {"output-dir", "Where output_0.npy, output_1.npy and so on are written.", "folder"}};
+    arguments.parse("Runs one network on raw tensors.", {}, options + Arguments::backendOptions());
+    const QString model = arguments.required("model").back();
+    const QStringList inputFiles = arguments.required("input");
+    const QDir folder(arguments.required("output-dir").back());
+    const std::shared_ptr<Backend> backend = openBackendWithWarning(arguments.backend());
+
+    Tensors inputs;
+    for (const QString& file : inputFiles) {
+        inputs.push_back(readNpy(toPath(file)));
+    }
+    Graph graph = importModel(toPath(locateModel(model, ModelStore(), downloadWithProgress())));
+    graph = within(model.toStdString(), [&] { return optimise(std::move(graph), backend->evaluate); });
+    std::vector<RunReport> reports;
+    const Tensors outputs = Session(model.toStdString(), std::move(graph), backend).run(inputs, {.reports = &reports});
+
+    if (!folder.mkpath(".")) {
+        failOn(folder.path(), ErrorKind::Storage, "this folder cannot be created");
+    }
+    for (std::size_t index = 0; index < outputs.size(); ++index) {
+        const QString file = folder.filePath(QStringLiteral("output_%1.npy").arg(index));
+        saveFile(file, QByteArray::fromStdString(toNpy(outputs[index])));
+        print(file + QString::fromStdString(
+                         join("  ", nameOf(outputs[index].type()), toString(outputs[index].shape()), '\n')));
+    }
+    if (arguments.has("profile")) {
+        saveFile(arguments.text("profile"), formatTrace(reports));
+    }
+    return kDone;
+}
+
+} // namespace glyphscope::cli

@@ -1,0 +1,128 @@
+#include "core/vision/ctc.h"
+
+#include "core/vision/geometry.h"
+
+#include <algorithm>
+
+namespace glyphscope {
+namespace {
+
+/// Something that the network saw during steps [first, end).
+struct Sighting {
+    Dim label;
+    float score;
+    std::size_t first;
+    std::size_t end;
+    std::string text{};
+};
+
+std::vector<Sighting> mergeRepeats(std::span<const Dim> classes, std::span<const float> probabilities, Dim blank) {
+    std::vector<Sighting> runs;
+    for (std::size_t step = 0; step < classes.size(); ++step) {
+        if (classes[step] == blank) {
+            continue;
+        }
+        if (step == 0 || classes[step] != classes[step - 1]) {
+            runs.push_back({classes[step], 0, step, step});
+        }
+        runs.back().score = std::max(runs.back().score, probabilities[step]);
+        runs.back().end = step + 1;
+    }
+    return runs;
+}
+
+/// Takes the longest code at each point, and skips a class that starts none.
+std::vector<Sighting> spell(const std::vector<Sighting>& runs, const Alphabet& alphabet) {
+    std::vector<Sighting> symbols;
+    for (std::size_t start = 0; start < runs.size();) {
+        std::vector<Dim> code;
+        Sighting symbol = runs[start];
+        float total = 0;
+        std::size_t length = 1;
+        while (start + code.size() < runs.size()) {
+            const Sighting& run = runs[start + code.size()];
+            code.push_back(run.label);
+            total += run.score;
+            const auto next = alphabet.codes.lower_bound(code);
+            if (next == alphabet.codes.end() || std::ranges::mismatch(code, next->first).in1 != code.end()) {
+                break;
+            }
+            if (next->first == code) {
+                length = code.size();
+                symbol = {symbol.label, total / static_cast<float>(length), symbol.first, run.end, next->second};
+            }
+        }
+        const bool idleSpace = symbol.text == " " && (symbols.empty() || symbols.back().text == " ");
+        if (!symbol.text.empty() && !idleSpace) {
+            symbols.push_back(symbol);
+        }
+        start += length;
+    }
+    if (!symbols.empty() && symbols.back().text == " ") {
+        symbols.pop_back();
+    }
+    return symbols;
+}
+
+enum class Direction { Neutral, LeftToRight, RightToLeft };
+
+/// UTF-8 sorts by code point, so ranges of characters are ranges of strings.
+Direction directionOf(const Character& character) {
+    const auto among = [&](const char* first, const char* last) {
+        return character.text >= first && character.text <= last;
+    };
+    if (among("\u0660", "\u0669") || among("\u06F0", "\u06F9")) {
+        return Direction::LeftToRight; // Arabic digits
+    }
+    if (among("\u0590", "\u08FF")) {
+        return Direction::RightToLeft;
+    }
+    return among("0", "9") || among("A", "Z") || among("a", "z") ? Direction::LeftToRight : Direction::Neutral;
+}
+
+/// Networks read from left to right. Puts a mostly Hebrew or Arabic line into the order in which it is written.
+void restoreLogicalOrder(std::vector<Character>& characters) {
+    const auto count = [&](Direction direction) { return std::ranges::count(characters, direction, directionOf); };
+    if (count(Direction::RightToLeft) <= count(Direction::LeftToRight)) {
+        return;
+    }
+    std::ranges::reverse(characters);
+    for (auto start = characters.begin(); (start = std::ranges::find(start, characters.end(), Direction::LeftToRight,
+                                                                     directionOf)) != characters.end();) {
+        auto end = std::ranges::find(start, characters.end(), Direction::RightToLeft, directionOf);
+        while (directionOf(end[-1]) != Direction::LeftToRight) {
+            --end;
+        }
+        std::reverse(start, end);
+        start = end;
+    }
+}
+
+} // namespace
+
+TextLine decodeCtc(std::span<const Dim> classes, std::span<const float> probabilities, const Alphabet& alphabet,
+                   const Quad& box) {
+    const std::vector<Sighting> symbols = spell(mergeRepeats(classes, probabilities, alphabet.blank), alphabet);
+    const auto centre = [&](std::size_t index) {
+        return static_cast<float>(symbols[index].first + symbols[index].end) / static_cast<float>(2 * classes.size());
+    };
+    // A character reaches halfway to its neighbours, and is at most as wide as the line is high.
+    const float reach = heightOf(box) / std::max(widthOf(box), 1.0F) / 2;
+
+    TextLine line{box};
+    for (std::size_t index = 0; index < symbols.size(); ++index) {
+        const float from = std::max(centre(index) - reach, index > 0 ? (centre(index - 1) + centre(index)) / 2 : 0);
+        const float to =
+            std::min(centre(index) + reach, index + 1 < symbols.size() ? (centre(index) + centre(index + 1)) / 2 : 1);
+        line.characters.push_back({symbols[index].text, symbols[index].score, partOf(box, from, to)});
+        line.score += symbols[index].score / static_cast<float>(symbols.size());
+    }
+    line.score = std::min(line.score, 1.0F);
+    restoreLogicalOrder(line.characters);
+    for (const Character& character : line.characters) {
+        line.text += character.text;
+    }
+    return line;
+}
+
+} // namespace glyphscope

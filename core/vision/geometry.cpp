@@ -1,0 +1,80 @@
+#include "core/vision/geometry.h"
+
+#include <algorithm>
+
+namespace glyphscope {
+namespace {
+
+float dot(Point a, Point b) {
+    return a.x * b.x + a.y * b.y;
+}
+
+/// The unit vector along which most of the text runs.
+Point mainDirection(const std::vector<TextLine>& lines) {
+    std::array<Point, 4> byQuadrant{};
+    for (const TextLine& line : lines) {
+        const Point along = line.box[1] - line.box[0];
+        const bool level = std::abs(along.x) >= std::abs(along.y);
+        Point& sum = byQuadrant.at((level ? 0 : 2) + ((level ? along.x : along.y) < 0 ? 1 : 0));
+        sum = sum + along;
+    }
+    const Point longest = std::ranges::max(byQuadrant, {}, &Point::length);
+    return longest.length() > 0 ? longest * (1 / longest.length()) : Point{1, 0};
+}
+
+} // namespace
+
+float widthOf(const Quad& quad) {
+    return std::max((quad[1] - quad[0]).length(), (quad[2] - quad[3]).length());
+}
+
+float heightOf(const Quad& quad) {
+    return widthOf(turned(quad, 1));
+}
+
+Quad uprightOrder(Quad corners) {
+    const Point first = corners[1] - corners[0];
+    const Point second = corners[2] - corners[1];
+    if (first.x * second.y < first.y * second.x) {
+        std::ranges::reverse(corners);
+    }
+    const auto rightwardness = [](const Quad& quad) {
+        return (quad[1].x - quad[0].x) / std::max((quad[1] - quad[0]).length(), 1e-6F);
+    };
+    return std::ranges::max({corners, turned(corners, 1), turned(corners, 2), turned(corners, 3)}, {}, rightwardness);
+}
+
+Quad turned(Quad quad, int quarterTurns) {
+    std::ranges::rotate(quad, quad.begin() + quarterTurns % 4);
+    return quad;
+}
+
+Quad partOf(const Quad& quad, float from, float to) {
+    const Point top = quad[1] - quad[0];
+    const Point bottom = quad[2] - quad[3];
+    return {quad[0] + top * from, quad[0] + top * to, quad[3] + bottom * to, quad[3] + bottom * from};
+}
+
+Quad clampedTo(Quad quad, int width, int height) {
+    for (Point& corner : quad) {
+        corner = {std::clamp(corner.x, 0.0F, static_cast<float>(width)),
+                  std::clamp(corner.y, 0.0F, static_cast<float>(height))};
+    }
+    return quad;
+}
+
+void sortIntoReadingOrder(std::vector<TextLine>& lines) {
+    const Point right = mainDirection(lines);
+    const auto across = [right](const TextLine& line) { return dot(line.box[0] + line.box[2], right) / 2; };
+    const auto down = [right](const TextLine& line) { return dot(line.box[0] + line.box[2], {-right.y, right.x}) / 2; };
+    std::ranges::stable_sort(lines, {}, down);
+    for (auto row = lines.begin(); row != lines.end();) {
+        const auto nextRow = std::find_if(row + 1, lines.end(), [&](const TextLine& line) {
+            return down(line) - down(*row) > std::min(heightOf(line.box), heightOf(row->box)) / 2;
+        });
+        std::ranges::stable_sort(row, nextRow, {}, across);
+        row = nextRow;
+    }
+}
+
+} // namespace glyphscope

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "core/vision/text_line.h"
+
+namespace glyphscope {
+
+/// The longer of the two sides along the text, and across it.
+float widthOf(const Quad& quad);
+float heightOf(const Quad& quad);
+
+/// A rectangle's corners, given in any order around it, clockwise and starting with the side that is nearest to
+/// running from left to right.
+Quad uprightOrder(Quad corners);
+/// The same box for text that is turned clockwise by quarter turns.
+Quad turned(Quad quad, int quarterTurns);
+/// The part between two shares of the width.
+Quad partOf(const Quad& quad, float from, float to);
+Quad clampedTo(Quad quad, int width, int height);
+
+/// Sorts into rows from top to bottom, each from left to right, as seen when most of the text is upright.
+void sortIntoReadingOrder(std::vector<TextLine>& lines);
+
+} // namespace glyphscope

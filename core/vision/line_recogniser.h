@@ -1,0 +1,32 @@
+#pragma once
+
+#include "core/runtime/session.h"
+#include "core/vision/ctc.h"
+#include "core/vision/text_reader.h"
+
+namespace glyphscope {
+
+/// A network's input, and the part of the image that it shows.
+struct LineInput {
+    Tensor pixels;
+    Quad box;
+};
+
+/// Runs a CTC network over lines of any widths, packed side by side.
+class LineRecogniser {
+public:
+    /// `graph` gives scores [1, steps, classes].
+    LineRecogniser(std::string name, Graph graph, Alphabet alphabet, const std::shared_ptr<Backend>& backend);
+
+    const Graph& graph() const { return session_.graph(); }
+
+    /// Reads lines 0 to count - 1. It asks for each when its turn comes, so that few are in memory at once.
+    std::vector<TextLine> read(std::size_t count, const std::function<LineInput(std::size_t)>& inputOf,
+                               const ReadOptions& options);
+
+private:
+    Session session_;
+    Alphabet alphabet_;
+};
+
+} // namespace glyphscope

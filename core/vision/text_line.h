@@ -1,0 +1,42 @@
+#pragma once
+
+#include <array>
+#include <cmath>
+#include <string>
+#include <vector>
+
+namespace glyphscope {
+
+/// In pixels of the upright image.
+struct Point {
+    float x = 0;
+    float y = 0;
+
+    friend bool operator==(const Point&, const Point&) = default;
+    friend Point operator+(Point a, Point b) { return {a.x + b.x, a.y + b.y}; }
+    friend Point operator-(Point a, Point b) { return {a.x - b.x, a.y - b.y}; }
+    friend Point operator*(Point a, float factor) { return {a.x * factor, a.y * factor}; }
+    float length() const { return std::hypot(x, y); }
+};
+
+/// Corners, clockwise from the text's top left.
+using Quad = std::array<Point, 4>;
+
+struct Character {
+    std::string text; ///< One entry of the model's alphabet, in UTF-8.
+    float score = 0;
+    Quad box{};
+
+    friend bool operator==(const Character&, const Character&) = default;
+};
+
+struct TextLine {
+    Quad box{};
+    std::string text{};
+    float score = 0;
+    std::vector<Character> characters{}; ///< Their texts, joined, are `text`.
+
+    friend bool operator==(const TextLine&, const TextLine&) = default;
+};
+
+} // namespace glyphscope

@@ -1,0 +1,18 @@
+find_package(nlohmann_json REQUIRED)
+
+add_library(glyphscope_workspace STATIC
+    catalogue.cpp
+    download.cpp
+    image_loader.cpp
+    image_structure.cpp
+    item.cpp
+    model_store.cpp
+    page_result.cpp
+    reader_loader.cpp
+    result_formats.cpp
+    tessdata.cpp)
+target_link_libraries(glyphscope_workspace
+    PUBLIC glyphscope_vision Qt6::Core Qt6::Gui
+    PRIVATE glyphscope_import Qt6::Network nlohmann_json::nlohmann_json)
+qt_add_resources(glyphscope_workspace catalogue BASE ${PROJECT_SOURCE_DIR} PREFIX /
+    FILES ${PROJECT_SOURCE_DIR}/models/catalogue.json)

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "core/workspace/item.h"
+
+#include <QImage>
+
+namespace glyphscope {
+
+/// Above A4 at 1,200 dpi and a 108-megapixel photo.
+inline constexpr qint64 kMaxImagePixels = 150'000'000;
+
+/// Decodes an item for both display and inference: upright, opaque and in Format_RGB32. The format is told by the
+/// file's contents. With `longestSide`, larger images are scaled down to it. Errors name the file and the cause.
+QImage loadImage(const Item& item, int longestSide = 0);
+
+} // namespace glyphscope

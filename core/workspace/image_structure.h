@@ -1,0 +1,18 @@
+#pragma once
+
+// What QImageReader does not tell about a file.
+
+#include <QByteArray>
+#include <QImageIOHandler>
+
+#include <string_view>
+
+namespace glyphscope {
+
+/// Whether a JPEG or GIF stops before its end marker. Qt would return it with the rest filled in.
+bool isCutShort(std::string_view file, const QByteArray& format);
+
+/// The EXIF orientation of a PNG or WebP, which Qt ignores. Damaged metadata counts as none.
+QImageIOHandler::Transformations ignoredOrientation(std::string_view file, const QByteArray& format);
+
+} // namespace glyphscope

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <QStringList>
+
+#include <stop_token>
+#include <vector>
+
+namespace glyphscope {
+
+/// One picture to work on: a file and a page of it, counted from 1.
+struct Item {
+    QString path;
+    int page = 1;
+    int pageCount = 1;
+
+    friend bool operator==(const Item&, const Item&) = default;
+    /// `file`, followed by the page if there are several.
+    QString withPage(const QString& file) const;
+    QString shortName() const;
+};
+
+/// Wildcards for the images that a folder contributes, such as "*.png".
+QStringList imageNameFilters();
+
+/// The items of a file, or of the images in a folder, in natural order. A file that cannot be read gives one item,
+/// whose loading tells why.
+std::vector<Item> itemsAt(const QString& path, const std::stop_token& stop = {});
+
+} // namespace glyphscope

@@ -1,0 +1,28 @@
+#pragma once
+
+// Conversions between Qt's strings and the engine's, which are UTF-8.
+
+#include "core/graph/error.h"
+
+#include <QString>
+
+#include <filesystem>
+
+namespace glyphscope {
+
+inline std::filesystem::path toPath(const QString& path) {
+    return path.toStdU16String();
+}
+
+/// Throws an Error that names `file`.
+[[noreturn]] inline void failOn(const QString& file, ErrorKind kind, const QString& cause) {
+    fail(kind, file.toStdString(), ": ", cause.toStdString());
+}
+
+/// A caught exception in words for users.
+inline QString describe(const std::exception& error) {
+    return dynamic_cast<const std::bad_alloc*>(&error) != nullptr ? QStringLiteral("out of memory")
+                                                                  : QString::fromUtf8(error.what());
+}
+
+} // namespace glyphscope

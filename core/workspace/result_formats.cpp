@@ -1,0 +1,117 @@
+#include "core/workspace/result_formats.h"
+
+#include "core/workspace/qt_strings.h"
+
+#include <QCoreApplication>
+#include <QSaveFile>
+
+#include <nlohmann/json.hpp>
+
+namespace glyphscope {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+QByteArray dump(const Json& json) {
+    return QByteArray::fromStdString(json.dump(-1, ' ', false, Json::error_handler_t::replace)) + '\n';
+}
+
+double rounded(double value, double steps) {
+    return std::round(value * steps) / steps;
+}
+
+template <typename Region>
+Json toJson(const Region& region) {
+    Json points = Json::array();
+    for (const Point& corner : region.box) {
+        points.push_back({std::lround(corner.x), std::lround(corner.y)});
+    }
+    return {{"points", points}, {"text", region.text}, {"score", rounded(region.score, 1e4)}};
+}
+
+Json toJson(const PageResult& page) {
+    Json regions = Json::array();
+    for (const TextLine& line : page.lines) {
+        regions.push_back(toJson(line));
+        for (const Character& character : line.characters) {
+            regions.back()["characters"].push_back(toJson(character));
+        }
+    }
+    return {{"image", page.item.path.toStdString()},
+            {"page", page.item.page},
+            {"width", page.size.width()},
+            {"height", page.size.height()},
+            {"backend", page.backend.toStdString()},
+            {"model", page.model.toStdString()},
+            {"precision", "f32"},
+            {"milliseconds", rounded(page.milliseconds, 10)},
+            {"regions", regions}};
+}
+
+} // namespace
+
+QByteArray formatPage(const PageResult& page, ResultFormat format, bool titled) {
+    if (format == ResultFormat::JsonLines) {
+        return dump(toJson(page));
+    }
+    QByteArray text;
+    for (const TextLine& line : page.lines) {
+        text += QByteArray::fromStdString(line.text) + '\n';
+    }
+    return titled ? "==> " + page.item.withPage(page.item.path).toUtf8() + " <==\n" + text + '\n' : text;
+}
+
+QByteArray formatTrace(const std::vector<RunReport>& reports) {
+    Json events = Json::array();
+    const auto add = [&](const std::string& name, const char* category, const Interval& interval, const Json& details) {
+        using Microseconds = std::chrono::duration<double, std::micro>;
+        events.push_back({{"name", name},
+                          {"cat", category},
+                          {"ph", "X"},
+                          {"pid", 1},
+                          {"tid", 1},
+                          {"ts", Microseconds(interval.start - reports.front().whole.start).count()},
+                          {"dur", Microseconds(interval.length).count()},
+                          {"args", details}});
+    };
+    for (const RunReport& run : reports) {
+        add(run.network, "network", run.whole, {{"items", run.items}, {"arena_bytes", run.arenaBytes}});
+        add("planning", "plan", run.planning, Json::object());
+        for (std::size_t index = 0; index < run.stepTimes.size(); ++index) {
+            const StepFacts& step = (*run.steps)[index];
+            add(step.name, "op", run.stepTimes[index],
+                {{"type", step.type},
+                 {"backend", step.backend},
+                 {"network", run.network},
+                 {"kernel", step.kernel},
+                 {"sources", step.sources},
+                 {"fallback", step.fallbackReason},
+                 {"input_bytes", step.inputBytes},
+                 {"output_bytes", step.outputBytes},
+                 {"scratch_bytes", step.scratchBytes}});
+        }
+    }
+    return dump({{"traceEvents", events}});
+}
+
+void saveFile(const QString& path, const QByteArray& contents) {
+    QSaveFile file(path);
+    if (!file.open(QIODevice::WriteOnly) || file.write(contents) != contents.size() || !file.commit()) {
+        failOn(path, ErrorKind::Storage, file.errorString());
+    }
+}
+
+void refuseToOverwrite(const QString& path, const std::vector<Item>& items) {
+    std::error_code problem;
+    if (!std::filesystem::exists(toPath(path), problem)) {
+        return;
+    }
+    const bool isItem = std::ranges::any_of(
+        items, [&](const Item& item) { return std::filesystem::equivalent(toPath(path), toPath(item.path), problem); });
+    if (isItem) {
+        failOn(path, ErrorKind::Storage,
+               QCoreApplication::translate("Results", "this is one of the inputs, and will not be overwritten"));
+    }
+}
+
+} // namespace glyphscope

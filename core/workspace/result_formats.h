@@ -1,0 +1,21 @@
+#pragma once
+
+#include "core/workspace/page_result.h"
+
+namespace glyphscope {
+
+enum class ResultFormat { Text, JsonLines };
+
+/// A page in UTF-8, ending in a line break unless it is empty. `titled` puts the item's name above plain text.
+QByteArray formatPage(const PageResult& page, ResultFormat format, bool titled);
+
+/// The runs as a Chrome trace, which Perfetto opens.
+QByteArray formatTrace(const std::vector<RunReport>& reports);
+
+/// Replaces a file whole or not at all. Errors name the file.
+void saveFile(const QString& path, const QByteArray& contents);
+
+/// Throws if `path` is one of the items' files, under whatever name: results never replace their sources.
+void refuseToOverwrite(const QString& path, const std::vector<Item>& items);
+
+} // namespace glyphscope
