@@ -51,6 +51,13 @@ public:
 
     Step relayout(const Operand& operand, Layout target) override { return prepareRelayout(operand, target, workers_); }
 
+    int lanes() const override { return workers_.count(); }
+
+    void fanOut(std::size_t count, const std::function<void(std::size_t)>& job) override {
+        const auto jobs = static_cast<Dim>(count);
+        workers_.runInChunks(jobs, jobs, [&](Dim index, Dim /*end*/, int /*worker*/) { job(index); });
+    }
+
 private:
     Workers workers_;
 };

@@ -18,12 +18,16 @@ constexpr Dim kChunksPerWorker = 8;
 Workers::Workers(int count) : count_(count > 0 ? count : omp_get_num_procs()) {}
 
 void Workers::run(Dim tasks, Dim cost, const Body& body) const {
-    if (count_ == 1 || tasks <= 1 || tasks * cost < kLeastSharedCost) {
+    const bool alone = count_ == 1 || tasks * cost < kLeastSharedCost || omp_in_parallel() != 0;
+    runInChunks(tasks, std::min(tasks, alone ? 1 : count_ * kChunksPerWorker), body);
+}
+
+void Workers::runInChunks(Dim tasks, Dim chunks, const Body& body) const {
+    if (chunks == 1) {
         const SingleThreaded alone;
         body(0, tasks, 0);
         return;
     }
-    const Dim chunks = std::min(tasks, count_ * kChunksPerWorker);
     std::atomic<Dim> nextChunk = 0;
     std::exception_ptr failure; // An exception that left the parallel region would end the process.
 #pragma omp parallel num_threads(count_) default(shared)
@@ -34,6 +38,7 @@ void Workers::run(Dim tasks, Dim cost, const Body& body) const {
                 body(tasks * chunk / chunks, tasks * (chunk + 1) / chunks, omp_get_thread_num());
             }
         } catch (...) {
+            nextChunk = chunks;
 #pragma omp critical
             failure = std::current_exception();
         }

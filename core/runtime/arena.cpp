@@ -6,7 +6,24 @@
 #include <algorithm>
 #include <new>
 
+#ifdef __linux__
+#include <sys/mman.h>
+#endif
+
 namespace glyphscope {
+namespace {
+
+/// Every step streams through megabytes, which in small pages misses the address cache all the time.
+void preferHugePages([[maybe_unused]] void* start, [[maybe_unused]] std::size_t bytes) {
+#ifdef __linux__
+    constexpr std::size_t kHugePage = 2 << 20;
+    if (std::align(kHugePage, kHugePage, start, bytes) != nullptr) {
+        madvise(start, bytes / kHugePage * kHugePage, MADV_HUGEPAGE);
+    }
+#endif
+}
+
+} // namespace
 
 void Arena::Release::operator()(std::byte* memory) const {
     ::operator delete(memory, std::align_val_t{kBlockAlignment});
@@ -23,6 +40,7 @@ void Arena::reserve(std::size_t bytes) {
         fail(ErrorKind::Limit, "out of memory: the network needs ", bytes >> 20, " MiB for this input");
     }
     size_ = bytes;
+    preferHugePages(data(), size_);
 }
 
 Arena ArenaPool::take(std::size_t bytes) {

@@ -43,4 +43,10 @@ Step Step::dense(std::string kernel, const StepRequest& request, Layout layout,
     return step;
 }
 
+void Device::fanOut(std::size_t count, const std::function<void(std::size_t)>& job) {
+    for (std::size_t index = 0; index < count; ++index) {
+        job(index);
+    }
+}
+
 } // namespace glyphscope

@@ -116,6 +116,12 @@ public:
     virtual Kernel compile(const Node& node) = 0;
     /// A step that copies its one input to another layout.
     virtual Step relayout(const Operand& operand, Layout target) = 0;
+
+    /// How many runs fanOut() keeps going at once.
+    virtual int lanes() const { return 1; }
+    /// Calls job(0) to job(count - 1), starting them in order, and returns when all are done. Independent runs use
+    /// the cores better side by side than split up step by step. If a job throws, so does this.
+    virtual void fanOut(std::size_t count, const std::function<void(std::size_t)>& job);
 };
 
 } // namespace glyphscope

@@ -3,6 +3,7 @@
 #include <chrono>
 #include <memory>
 #include <string>
+#include <thread>
 #include <vector>
 
 namespace glyphscope {
@@ -32,6 +33,7 @@ struct Interval {
 /// One run of one network.
 struct RunReport {
     std::string network;
+    std::thread::id thread; ///< Runs on different threads may overlap.
     std::size_t items = 0;
     std::size_t arenaBytes = 0;
     Interval whole;

@@ -103,8 +103,8 @@ std::vector<Tensors> Session::runPacked(const std::vector<Tensors>& items, const
         std::vector<Interval> times = execution.runSteps(context);
         std::vector<Tensors> results = execution.results(items.size());
         if (context.reports != nullptr) {
-            context.reports->push_back({name_, items.size(), plan->memory.arenaBytes, Interval::since(start), planning,
-                                        plan->facts, std::move(times)});
+            context.reports->push_back({name_, std::this_thread::get_id(), items.size(), plan->memory.arenaBytes,
+                                        Interval::since(start), planning, plan->facts, std::move(times)});
         }
         return results;
     });

@@ -21,6 +21,7 @@ public:
     ~Session() = default;
 
     const Graph& graph() const { return graph_; }
+    Device& device() const { return *backend_->devices.front(); }
 
     Tensors run(const Tensors& inputs, const RunContext& context = {});
     /// Runs items of different shapes together, without padding. Each gets the result that it would get alone.

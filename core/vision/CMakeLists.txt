@@ -14,6 +14,7 @@ add_library(glyphscope_vision STATIC
     geometry.cpp
     ink.cpp
     line_finder.cpp
+    line_packs.cpp
     line_recogniser.cpp
     ocr_model.cpp
     orientation.cpp

@@ -1,21 +1,33 @@
 #include "core/vision/line_recogniser.h"
 
 #include "core/passes/optimise.h"
+#include "core/vision/line_packs.h"
 
 namespace glyphscope {
 namespace {
 
-/// A pack is full at this many input values: about 2,000 columns of a colour line. More would leave the cache.
-constexpr Dim kPackValues = 300'000;
+/// Whether `value` comes from a softmax, perhaps through steps that only move or scale it.
+bool holdsProbabilities(const Graph& graph, ValueId value) {
+    for (auto node = graph.nodes.rbegin(); node != graph.nodes.rend(); ++node) {
+        if (node->outputs.front() != value) {
+            continue;
+        }
+        if (const auto* softmax = node->as<op::Softmax>()) {
+            return !softmax->logarithm;
+        }
+        if (!isView(node->op) && node->as<op::Transpose>() == nullptr && node->as<op::Binary>() == nullptr &&
+            node->as<op::Cast>() == nullptr) {
+            break;
+        }
+        value = node->input(0);
+    }
+    return false;
+}
 
 /// Ends the network in its best class per step, so that thousands of scores never leave the device.
 Graph withBestClass(Graph graph) {
     const ValueId scores = graph.outputs.front();
-    const bool hasSoftmax = std::ranges::any_of(graph.nodes, [&](const Node& node) {
-        return node.as<op::Softmax>() != nullptr && node.outputs.front() == scores &&
-               !node.as<op::Softmax>()->logarithm;
-    });
-    graph.add(op::BestClass{!hasSoftmax}, {scores}, "best class");
+    graph.add(op::BestClass{!holdsProbabilities(graph, scores)}, {scores}, "best class");
     graph.outputs = graph.nodes.back().outputs;
     return graph;
 }
@@ -27,25 +39,18 @@ LineRecogniser::LineRecogniser(std::string name, Graph graph, Alphabet alphabet,
     : session_(std::move(name), optimise(withBestClass(std::move(graph)), backend->evaluate), backend),
       alphabet_(std::move(alphabet)) {}
 
-std::vector<TextLine> LineRecogniser::read(std::size_t count, const std::function<LineInput(std::size_t)>& inputOf,
+std::vector<TextLine> LineRecogniser::read(const std::vector<int>& widths,
+                                           const std::function<LineInput(std::size_t)>& inputOf,
                                            const ReadOptions& options) {
-    std::vector<TextLine> lines;
-    while (lines.size() < count) {
-        std::vector<Tensors> pack;
-        std::vector<Quad> boxes;
-        for (Dim values = 0; values < kPackValues && std::ssize(pack) < std::max(options.batchSize, 1) &&
-                             lines.size() + pack.size() < count;) {
-            const LineInput input = inputOf(lines.size() + pack.size());
-            values += input.pixels.count();
-            pack.push_back({input.pixels});
-            boxes.push_back(input.box);
-        }
-        const std::vector<Tensors> results = session_.runPacked(pack, options.run);
-        for (std::size_t index = 0; index < results.size(); ++index) {
-            lines.push_back(decodeCtc(results[index][0].ints(), results[index][1].floats(), alphabet_, boxes[index]));
-        }
-        options.report(static_cast<float>(lines.size()) / static_cast<float>(count));
-    }
+    std::vector<TextLine> lines(widths.size());
+    const auto prepare = [&](std::size_t index) {
+        const LineInput input = inputOf(index);
+        lines[index].box = input.box;
+        return input.pixels;
+    };
+    runLines(session_, widths, options, prepare, [&](std::size_t index, const Tensors& best) {
+        lines[index] = decodeCtc(best[0].ints(), best[1].floats(), alphabet_, lines[index].box);
+    });
     return lines;
 }
 

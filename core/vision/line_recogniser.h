@@ -20,8 +20,8 @@ public:
 
     const Graph& graph() const { return session_.graph(); }
 
-    /// Reads lines 0 to count - 1. It asks for each when its turn comes, so that few are in memory at once.
-    std::vector<TextLine> read(std::size_t count, const std::function<LineInput(std::size_t)>& inputOf,
+    /// Reads lines of the given input widths. It asks for each when its turn comes, and from any thread.
+    std::vector<TextLine> read(const std::vector<int>& widths, const std::function<LineInput(std::size_t)>& inputOf,
                                const ReadOptions& options);
 
 private:

@@ -18,7 +18,8 @@ public:
     OrientationClassifier(std::unique_ptr<Session> session, const OrientationSettings& settings)
         : session_(std::move(session)), settings_(settings) {}
 
-    std::vector<bool> findUpsideDown(const cv::Mat& image, const std::vector<Quad>& boxes, const ReadOptions& options);
+    std::vector<float> upsideDownScores(const cv::Mat& image, const std::vector<Quad>& boxes,
+                                        const ReadOptions& options);
 
 private:
     std::unique_ptr<Session> session_;

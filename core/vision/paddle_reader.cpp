@@ -11,6 +11,8 @@ constexpr float kColumnAspect = 1.5F;
 constexpr float kNarrowCharacterAspect = 3;
 /// A reading with this score needs no second opinion.
 constexpr float kSureScore = 0.9F;
+/// With this one it needs none even if the orientation model objects.
+constexpr float kCertainScore = 0.98F;
 constexpr int kLeastLineWidth = 16;
 /// Attention costs the square of the width, so longer lines are squeezed, as in PaddleOCR.
 constexpr int kMostLineWidth = 3200;
@@ -43,8 +45,9 @@ std::vector<TextLine> PaddleReader::findAndRecognise(const ImageView& view, cons
     for (Quad& box : boxes) {
         box = turned(box, heightOf(box) >= kColumnAspect * widthOf(box) ? 1 : 0);
     }
-    const std::vector<bool> flagged =
-        orientation_ ? orientation_->findUpsideDown(image, boxes, options) : std::vector<bool>(boxes.size());
+    const std::vector<float> upsideDown =
+        orientation_ ? orientation_->upsideDownScores(image, boxes, stage(options, 0.15F, 0.2F))
+                     : std::vector<float>(boxes.size());
     std::vector<TextLine> lines = recognise(image, boxes, stage(options, 0.2F, 0.9F));
 
     // The orientation model only nominates. A line is turned if the recogniser reads it better that way.
@@ -52,7 +55,7 @@ std::vector<TextLine> PaddleReader::findAndRecognise(const ImageView& view, cons
     std::vector<std::size_t> owners;
     for (std::size_t index = 0; index < lines.size(); ++index) {
         const bool unsure = lines[index].score < kSureScore;
-        if (unsure || flagged[index]) {
+        if (unsure || (upsideDown[index] > 0.5F && lines[index].score < kCertainScore)) {
             alternatives.push_back(turned(boxes[index], 2));
         }
         if (unsure && boxes[index] != detected[index] &&
@@ -74,14 +77,19 @@ std::vector<TextLine> PaddleReader::recognise(const cv::Mat& image, const std::v
                                               const ReadOptions& options) {
     const auto fixedWidth =
         static_cast<int>(recogniser_->graph().inputs.front().declaredShape.value_or(Shape{kDynamic}).back());
+    const auto sizeOf = [&](const Quad& box) {
+        return lineSize(box, lineHeight_, kLeastLineWidth, fixedWidth == kDynamic ? kMostLineWidth : fixedWidth);
+    };
+    std::vector<int> widths(boxes.size()); // Only a network of fixed width sees padding.
+    std::ranges::transform(boxes, widths.begin(),
+                           [&](const Quad& box) { return std::max(sizeOf(box).width, fixedWidth); });
     const auto inputOf = [&](std::size_t index) {
-        const cv::Size size =
-            lineSize(boxes[index], lineHeight_, kLeastLineWidth, fixedWidth == kDynamic ? kMostLineWidth : fixedWidth);
-        const int width = std::max(size.width, fixedWidth); // Only a network of fixed width sees padding.
+        const cv::Size size = sizeOf(boxes[index]);
+        const int width = widths[index];
         return LineInput{toTensor(cropLine(image, boxes[index], size), {}, width),
                          partOf(boxes[index], 0, static_cast<float>(width) / static_cast<float>(size.width))};
     };
-    std::vector<TextLine> lines = recogniser_->read(boxes.size(), inputOf, options);
+    std::vector<TextLine> lines = recogniser_->read(widths, inputOf, options);
     for (std::size_t index = 0; index < lines.size(); ++index) {
         lines[index].box = boxes[index];
     }

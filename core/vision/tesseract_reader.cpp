@@ -51,14 +51,21 @@ Quad toImage(const InkPage& page, const cv::Rect& box) {
     return {map(box.x, box.y), map(box.br().x, box.y), map(box.br().x, box.br().y), map(box.x, box.br().y)};
 }
 
+cv::Rect frameOf(const cv::Rect& box) {
+    return grown(box, std::max(cvRound(kMargin * box.height), kSurroundings));
+}
+
+int scaledWidth(const cv::Rect& frame, int height) {
+    return std::clamp(cvRound(static_cast<double>(frame.width) * height / frame.height), kLeastWidth, kMostWidth);
+}
+
 LineInput inputOf(const InkPage& page, const cv::Rect& box, int height) {
-    const cv::Rect frame = grown(box, std::max(cvRound(kMargin * box.height), kSurroundings));
+    const cv::Rect frame = frameOf(box);
     const cv::Rect seen = grown(box, kSurroundings) & cv::Rect({}, page.ink.size());
     cv::Mat line(frame.size(), CV_8U, cv::Scalar(255));
     cv::bitwise_not(page.ink(seen), line(seen - frame.tl()));
-    const cv::Size size(
-        std::clamp(cvRound(static_cast<double>(frame.width) * height / frame.height), kLeastWidth, kMostWidth), height);
-    cv::resize(line, line, size, 0, 0, frame.height > height ? cv::INTER_AREA : cv::INTER_CUBIC);
+    cv::resize(line, line, {scaledWidth(frame, height), height}, 0, 0,
+               frame.height > height ? cv::INTER_AREA : cv::INTER_CUBIC);
     return {normalised(line), toImage(page, frame)};
 }
 
@@ -86,13 +93,12 @@ private:
         cv::Mat grey;
         cv::cvtColor(matOf(image), grey, cv::COLOR_BGRA2GRAY);
         const InkPage page = extractInk(grey, options.run);
-        std::vector<cv::Rect> boxes = findLines(page.blobs, page.letterHeight);
-        // Sequences advance in step, so lines of similar length waste the least.
-        std::ranges::stable_sort(boxes, {}, [](const cv::Rect& box) {
-            return static_cast<float>(box.width) / static_cast<float>(box.height);
-        });
+        const std::vector<cv::Rect> boxes = findLines(page.blobs, page.letterHeight);
+        std::vector<int> widths(boxes.size());
+        std::ranges::transform(boxes, widths.begin(),
+                               [&](const cv::Rect& box) { return scaledWidth(frameOf(box), lineHeight_); });
         std::vector<TextLine> lines = recogniser_.read(
-            boxes.size(), [&](std::size_t index) { return inputOf(page, boxes[index], lineHeight_); }, options);
+            widths, [&](std::size_t index) { return inputOf(page, boxes[index], lineHeight_); }, options);
         std::erase_if(lines, [](const TextLine& line) { return !hasLetterOrDigit(line); });
         return lines;
     }

@@ -23,7 +23,7 @@ struct ReadOptions {
     /// The most lines in one run of a network. It changes speed and memory, never the result.
     int batchSize = 64;
     RunContext run{};
-    /// Called now and then with the share that is done.
+    /// Called now and then with the share that is done: from any thread, but never from two at once.
     std::function<void(float)> progress{};
 
     void report(float share) const {

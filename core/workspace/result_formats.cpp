@@ -63,18 +63,25 @@ QByteArray formatPage(const PageResult& page, ResultFormat format, bool titled) 
 
 QByteArray formatTrace(const std::vector<RunReport>& reports) {
     Json events = Json::array();
+    std::map<std::thread::id, std::size_t> lanes;
+    std::size_t lane = 0;
+    Clock::time_point origin = Clock::time_point::max();
+    for (const RunReport& run : reports) {
+        origin = std::min(origin, run.whole.start);
+    }
     const auto add = [&](const std::string& name, const char* category, const Interval& interval, const Json& details) {
         using Microseconds = std::chrono::duration<double, std::micro>;
         events.push_back({{"name", name},
                           {"cat", category},
                           {"ph", "X"},
                           {"pid", 1},
-                          {"tid", 1},
-                          {"ts", Microseconds(interval.start - reports.front().whole.start).count()},
+                          {"tid", lane},
+                          {"ts", Microseconds(interval.start - origin).count()},
                           {"dur", Microseconds(interval.length).count()},
                           {"args", details}});
     };
     for (const RunReport& run : reports) {
+        lane = lanes.try_emplace(run.thread, lanes.size() + 1).first->second;
         add(run.network, "network", run.whole, {{"items", run.items}, {"arena_bytes", run.arenaBytes}});
         add("planning", "plan", run.planning, Json::object());
         for (std::size_t index = 0; index < run.stepTimes.size(); ++index) {

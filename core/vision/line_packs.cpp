@@ -1,0 +1,58 @@
+#include "core/vision/line_packs.h"
+
+#include <numeric>
+
+namespace glyphscope {
+namespace {
+
+/// Larger packs leave the cache; smaller ones waste part of each layer's last tile.
+constexpr Dim kMostColumns = 1500;
+constexpr Dim kLeastColumns = 300;
+
+} // namespace
+
+std::vector<std::vector<std::size_t>> packLines(const std::vector<int>& widths, int mostLines, int lanes) {
+    std::vector<std::size_t> order(widths.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::stable_sort(order, std::greater{}, [&](std::size_t index) { return widths[index]; });
+
+    std::vector<std::vector<std::size_t>> packs;
+    Dim left = std::accumulate(widths.begin(), widths.end(), Dim{0});
+    Dim room = 0;
+    for (const std::size_t index : order) {
+        if (room <= 0 || std::ssize(packs.back()) >= mostLines) {
+            packs.emplace_back();
+            room = std::clamp(left / (2 * lanes - 1), kLeastColumns, kMostColumns);
+        }
+        packs.back().push_back(index);
+        room -= widths[index];
+        left -= widths[index];
+    }
+    return packs;
+}
+
+void runLines(Session& session, const std::vector<int>& widths, const ReadOptions& options,
+              const std::function<Tensor(std::size_t)>& inputOf,
+              const std::function<void(std::size_t, const Tensors&)>& store) {
+    const std::vector<std::vector<std::size_t>> packs = packLines(widths, options.batchSize, session.device().lanes());
+    std::mutex reporting;
+    float finished = 0;
+    session.device().fanOut(packs.size(), [&](std::size_t number) {
+        const std::vector<std::size_t>& pack = packs[number];
+        std::vector<Tensors> inputs(pack.size());
+        std::ranges::transform(pack, inputs.begin(), [&](std::size_t index) { return Tensors{inputOf(index)}; });
+        std::vector<RunReport> reports;
+        const std::vector<Tensors> results = session.runPacked(inputs, {options.run.stop, &reports});
+        for (std::size_t member = 0; member < pack.size(); ++member) {
+            store(pack[member], results[member]);
+        }
+
+        const std::scoped_lock lock(reporting);
+        if (options.run.reports != nullptr) {
+            options.run.reports->push_back(std::move(reports.front()));
+        }
+        options.report(++finished / static_cast<float>(packs.size()));
+    });
+}
+
+} // namespace glyphscope

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "core/runtime/session.h"
+#include "core/vision/text_reader.h"
+
+namespace glyphscope {
+
+/// Groups lines, by index, into the packs that run together: the widest first, and smaller packs towards the end
+/// so that `lanes` workers finish at the same time.
+std::vector<std::vector<std::size_t>> packLines(const std::vector<int>& widths, int mostLines, int lanes);
+
+/// Runs a network on lines of the given input widths. `inputOf` and `store` are called once for each line, from
+/// any thread; only the packs in progress are in memory.
+void runLines(Session& session, const std::vector<int>& widths, const ReadOptions& options,
+              const std::function<Tensor(std::size_t)>& inputOf,
+              const std::function<void(std::size_t, const Tensors&)>& store);
+
+} // namespace glyphscope
