@@ -1,1 +1,36 @@
-add_custom_target(glyphscope)
+# A library, so that the tests drive the very window that users get.
+add_library(glyphscope_gui STATIC
+    actions.cpp
+    canvas.cpp
+    engine.cpp
+    file_dialogs.cpp
+    icons.cpp
+    image_panel.cpp
+    item_list_model.cpp
+    line_list_model.cpp
+    main_window.cpp
+    model_card.cpp
+    model_manager.cpp
+    model_picker.cpp
+    notice_bar.cpp
+    panel.cpp
+    picture.cpp
+    progress_strip.cpp
+    recent_items.cpp
+    text_panel.cpp
+    theme.cpp
+    viewport.cpp
+    welcome_page.cpp
+    workbench.cpp
+    worker.cpp)
+set_target_properties(glyphscope_gui PROPERTIES AUTOMOC ON)
+target_link_libraries(glyphscope_gui PUBLIC glyphscope_workspace glyphscope_backends Qt6::Widgets PRIVATE Qt6::Svg)
+
+set(resources ${PROJECT_SOURCE_DIR}/resources)
+file(GLOB icons CONFIGURE_DEPENDS ${resources}/icons/*.svg)
+qt_add_resources(glyphscope_gui resources BASE ${resources} PREFIX /
+    FILES ${icons} ${resources}/glyphscope.svg ${resources}/style.qss ${resources}/sample/sample.png)
+
+add_executable(glyphscope main.cpp)
+target_link_libraries(glyphscope PRIVATE glyphscope_gui)
+add_dependencies(glyphscope glyphscope_onednn)

@@ -78,18 +78,15 @@ const CatalogueModel* ModelStore::find(const QString& name) const {
 }
 
 std::vector<ModelEntry> ModelStore::entries() const {
-    using enum ModelEntry::State;
+
     std::vector<ModelEntry> all;
     for (const CatalogueModel& model : catalogue_) {
-        const ModelEntry::State state = isInstalled(model)                  ? Installed
-                                        : holdsData(stagingFolderOf(model)) ? Partial
-                                                                            : Available;
-        all.push_back({model.name, model.name, QStringLiteral("%1 (%2)").arg(model.description, model.licence), state,
-                       model.bytes()});
+        all.push_back({model.name, model.name, QStringLiteral("%1 (%2)").arg(model.description, model.licence),
+                       stateOf(model), model.bytes()});
     }
     for (const auto& [code, file] : tesseractLanguages()) {
         all.push_back({kTessdataPrefix + code, tesseractTitle(code), tr("Clean, level print; works without a network"),
-                       System, QFileInfo(file).size()});
+                       ModelEntry::State::System, QFileInfo(file).size()});
     }
     return all;
 }
@@ -107,6 +104,13 @@ bool ModelStore::isInstalled(const CatalogueModel& model) const {
         const QFileInfo info(folderOf(model) + '/' + file.target);
         return info.isFile() && (file.bytes == 0 || info.size() == file.bytes);
     });
+}
+
+ModelEntry::State ModelStore::stateOf(const CatalogueModel& model) const {
+    if (isInstalled(model)) {
+        return ModelEntry::State::Installed;
+    }
+    return holdsData(stagingFolderOf(model)) ? ModelEntry::State::Partial : ModelEntry::State::Available;
 }
 
 void ModelStore::install(const CatalogueModel& model, const DownloadControl& control) const {

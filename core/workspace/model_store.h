@@ -34,6 +34,7 @@ public:
 
     QString folderOf(const CatalogueModel& model) const;
     bool isInstalled(const CatalogueModel& model) const;
+    ModelEntry::State stateOf(const CatalogueModel& model) const;
     /// Downloads what is missing. The model's folder appears only when it is complete and checked.
     void install(const CatalogueModel& model, const DownloadControl& control) const;
     /// Also removes a download in progress, unless another process is at work on it.

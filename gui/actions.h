@@ -1,0 +1,48 @@
+#pragma once
+
+#include <QCoreApplication>
+
+class QAction;
+class QActionGroup;
+class QMainWindow;
+class QMenu;
+class QToolBar;
+
+namespace glyphscope::gui {
+
+/// The window's commands, with their captions, icons and keys, laid out in its menus. What they do is wired elsewhere.
+struct Actions {
+    Q_DECLARE_TR_FUNCTIONS(Actions)
+
+public:
+    explicit Actions(QMainWindow& window);
+
+    /// `modelPicker` goes between the commands for opening and for reading.
+    void fill(QToolBar& toolBar, QWidget* modelPicker) const;
+
+    QAction* openImages;
+    QAction* openFolder;
+    QAction* openSample;
+    QMenu* recent;
+    QAction* saveText;
+    QAction* saveAllText;
+    QAction* close;
+    QAction* copy;
+    QAction* selectAll;
+    QAction* read;
+    QAction* readAll;
+    QAction* stop;
+    QAction* models;
+    QAction* previous;
+    QAction* next;
+    QAction* zoomIn;
+    QAction* zoomOut;
+    QAction* fit;
+    QAction* actualSize;
+    QAction* showBoxes;
+    QActionGroup* themes; ///< In the order of Theme.
+    QAction* toggleTheme;
+    QAction* about;
+};
+
+} // namespace glyphscope::gui

@@ -1,0 +1,105 @@
+#include "gui/item_list_model.h"
+
+#include "core/workspace/image_loader.h"
+#include "gui/plain_text.h"
+
+namespace glyphscope::gui {
+namespace {
+
+constexpr qsizetype kThumbnailCacheBytes = 32 << 20;
+/// More than fit on a screen. Older requests are for rows that have scrolled away.
+constexpr std::size_t kMostWanted = 64;
+
+} // namespace
+
+ItemListModel::ItemListModel() : thumbnails_(kThumbnailCacheBytes) {}
+
+int ItemListModel::rowCount(const QModelIndex& parent) const {
+    return parent.isValid() ? 0 : static_cast<int>(pages_.size());
+}
+
+QVariant ItemListModel::data(const QModelIndex& index, int role) const {
+    if (!index.isValid()) {
+        return {};
+    }
+    const Page& page = pages_[index.row()];
+    switch (role) {
+    case Qt::DisplayRole: return page.item.shortName();
+    case Qt::DecorationRole: return thumbnail(index.row());
+    case Qt::ToolTipRole: return plainToolTip(page.error.isEmpty() ? page.item.withPage(page.item.path) : page.error);
+    case kFailedRole: return !page.error.isEmpty();
+    case kStatusRole:
+        if (page.result) {
+            return lineCountText(page.result->lines.size());
+        }
+        return page.error.isEmpty() ? tr("Not read yet") : tr("Cannot be read");
+    default: return {};
+    }
+}
+
+void ItemListModel::setItems(const std::vector<Item>& items) {
+    beginResetModel();
+    decoding_ = {};
+    wanted_.clear();
+    thumbnails_.clear();
+    pages_.clear();
+    for (const Item& item : items) {
+        pages_.push_back({item});
+    }
+    endResetModel();
+}
+
+void ItemListModel::setOutcome(int row, std::optional<PageResult> result, const QString& error) {
+    pages_[row].result = std::move(result);
+    pages_[row].error = error;
+    Q_EMIT dataChanged(index(row), index(row));
+}
+
+void ItemListModel::clearOutcomes() {
+    for (Page& page : pages_) {
+        page = {page.item};
+    }
+    if (!pages_.empty()) {
+        Q_EMIT dataChanged(index(0), index(rowCount() - 1));
+    }
+}
+
+QVariant ItemListModel::thumbnail(int row) const {
+    if (const QImage* image = thumbnails_.object(row)) {
+        return *image;
+    }
+    std::erase(wanted_, row);
+    wanted_.push_back(row);
+    if (wanted_.size() > kMostWanted) {
+        wanted_.pop_front();
+    }
+    QMetaObject::invokeMethod(const_cast<ItemListModel*>(this), &ItemListModel::decodeNextThumbnail,
+                              Qt::QueuedConnection);
+    return {};
+}
+
+void ItemListModel::decodeNextThumbnail() {
+    std::erase_if(wanted_, [this](int row) { return thumbnails_.contains(row); });
+    if (decoding_.isHeld() || wanted_.empty()) {
+        return;
+    }
+    const int row = wanted_.back();
+    const auto keep = [this, row](const QImage& image) {
+        constexpr qsizetype kBookkeepingBytes = 256;
+        thumbnails_.insert(row, new QImage(image), image.sizeInBytes() + kBookkeepingBytes);
+        decoding_ = {};
+        Q_EMIT dataChanged(index(row), index(row), {Qt::DecorationRole});
+        decodeNextThumbnail();
+    };
+    decoding_ = worker_.start([item = pages_[row].item](const JobLink&) { return loadImage(item, kThumbnailSide); },
+                              keep, [keep](const QString&) { keep({}); });
+}
+
+QString ItemListModel::lineCountText(std::size_t lines) {
+    if (lines == 0) {
+        return tr("No text");
+    }
+    return lines == 1 ? tr("1 line") : tr("%L1 lines").arg(lines);
+}
+
+} // namespace glyphscope::gui

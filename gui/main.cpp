@@ -1,0 +1,61 @@
+#include "backends/registry.h"
+#include "core/workspace/model_store.h"
+#include "gui/main_window.h"
+#include "gui/model_picker.h"
+
+#include <QApplication>
+#include <QCommandLineParser>
+#include <QFileInfo>
+
+#include <iostream>
+
+namespace {
+
+using namespace glyphscope;
+
+int runWindow() {
+    QCommandLineParser parser;
+    parser.setApplicationDescription("Shows images with their text. For scripts, there is glyphscope-cli.");
+    parser.addHelpOption();
+    parser.addVersionOption();
+    parser.addOption({"model", "A catalogue name, tessdata:LANGUAGE, or a model's folder. It is remembered.", "model"});
+    parser.addPositionalArgument("files", "Images, or a folder of images.", "[FILE...]");
+    parser.process(QApplication::arguments());
+
+    const ModelStore store;
+    gui::MainWindow window(store, pluginFolderBeside(toPath(QApplication::applicationDirPath())));
+    if (const QFileInfo model(parser.value("model")); parser.isSet("model")) {
+        window.findChild<gui::ModelPicker*>()->choose(model.exists() ? model.canonicalFilePath() : model.filePath());
+    }
+    window.show();
+    window.open(parser.positionalArguments());
+    return QApplication::exec();
+}
+
+bool hasDisplay() {
+#ifdef Q_OS_LINUX
+    return !(qgetenv("DISPLAY") + qgetenv("WAYLAND_DISPLAY") + qgetenv("QT_QPA_PLATFORM")).isEmpty();
+#else
+    return true;
+#endif
+}
+
+} // namespace
+
+int main(int argc, char** argv) {
+    if (!hasDisplay()) { // Qt would abort.
+        std::cerr << "glyphscope: there is no display; glyphscope-cli works without one\n";
+        return 1;
+    }
+    const QApplication application(argc, argv);
+    QApplication::setOrganizationName("glyphscope");
+    QApplication::setApplicationName("glyphscope");
+    QApplication::setApplicationDisplayName("Glyphscope");
+    QApplication::setApplicationVersion(GLYPHSCOPE_VERSION);
+    try {
+        return runWindow();
+    } catch (const std::exception& error) {
+        std::cerr << "glyphscope: " << error.what() << '\n';
+        return 1;
+    }
+}

@@ -1,0 +1,315 @@
+#include "gui/main_window.h"
+
+#include "core/workspace/model_store.h"
+#include "gui/canvas.h"
+#include "gui/file_dialogs.h"
+#include "gui/icons.h"
+#include "gui/image_panel.h"
+#include "gui/model_manager.h"
+#include "gui/model_picker.h"
+#include "gui/notice_bar.h"
+#include "gui/plain_text.h"
+#include "gui/progress_strip.h"
+#include "gui/recent_items.h"
+#include "gui/text_panel.h"
+#include "gui/welcome_page.h"
+
+#include <QActionGroup>
+#include <QBoxLayout>
+#include <QClipboard>
+#include <QDropEvent>
+#include <QGuiApplication>
+#include <QListView>
+#include <QMenu>
+#include <QMessageBox>
+#include <QMimeData>
+#include <QSettings>
+#include <QSplitter>
+#include <QStackedWidget>
+#include <QStatusBar>
+#include <QToolBar>
+
+namespace glyphscope::gui {
+namespace {
+
+constexpr auto kGeometryKey = "window/geometry";
+constexpr auto kColumnsKey = "window/columns";
+constexpr auto kThemeKey = "window/theme";
+constexpr int kMessageMilliseconds = 4000;
+
+QStringList localFiles(const QMimeData& data) {
+    QStringList files;
+    for (const QUrl& url : data.urls()) {
+        if (url.isLocalFile()) {
+            files.append(url.toLocalFile());
+        }
+    }
+    return files;
+}
+
+} // namespace
+
+MainWindow::MainWindow(const ModelStore& store, const std::filesystem::path& pluginFolder)
+    : store_(store), workbench_(store, pluginFolder), actions_(*this), pages_(new QStackedWidget),
+      welcome_(new WelcomePage(actions_)), splitter_(new QSplitter),
+      canvas_(new Canvas(workbench_.lines(), workbench_.selectedLines())), notice_(new NoticeBar),
+      picker_(new ModelPicker(store)), manager_(new ModelManager(store, this)), progress_(new ProgressStrip),
+      summary_(plainLabel()) {
+    setWindowIcon(applicationIcon());
+    setAcceptDrops(true);
+    buildLayout();
+    connectFileActions();
+    connectViewActions();
+    connectModels();
+    connect(&workbench_, &Workbench::changed, this, &MainWindow::refresh);
+    restoreSettings();
+    refresh();
+}
+
+// The views refer to the workbench, which as a member would go before them.
+MainWindow::~MainWindow() {
+    delete takeCentralWidget();
+}
+
+void MainWindow::open(const QStringList& paths) {
+    if (!paths.isEmpty()) {
+        workbench_.open(paths);
+    }
+}
+
+void MainWindow::closeEvent(QCloseEvent* event) {
+    workbench_.cancel();
+    QSettings settings;
+    settings.setValue(kGeometryKey, saveGeometry());
+    settings.setValue(kColumnsKey, splitter_->saveState());
+    event->accept();
+}
+
+void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
+    event->setDropAction(Qt::CopyAction); // After a move, the source would delete the files.
+    event->setAccepted(!localFiles(*event->mimeData()).isEmpty());
+}
+
+void MainWindow::dropEvent(QDropEvent* event) {
+    event->setDropAction(Qt::CopyAction);
+    event->accept();
+    open(localFiles(*event->mimeData()));
+}
+
+void MainWindow::buildLayout() {
+    QToolBar* toolBar = addToolBar(tr("Toolbar"));
+    toolBar->setMovable(false);
+    toolBar->setIconSize({20, 20});
+    toolBar->toggleViewAction()->setVisible(false);
+    actions_.fill(*toolBar, picker_);
+
+    auto* text = new TextPanel(workbench_);
+    text->addButton(actions_.copy);
+    text->addButton(actions_.saveText);
+    for (QWidget* view : std::initializer_list<QWidget*>{canvas_, &text->list()}) {
+        view->addActions({actions_.copy, actions_.selectAll});
+        view->setContextMenuPolicy(Qt::ActionsContextMenu);
+    }
+    splitter_->addWidget(new ImagePanel(workbench_));
+    splitter_->addWidget(canvas_);
+    splitter_->addWidget(text);
+    splitter_->setHandleWidth(1);
+    splitter_->setChildrenCollapsible(false);
+    splitter_->setStretchFactor(1, 1);
+    pages_->addWidget(welcome_);
+    pages_->addWidget(splitter_);
+
+    setCentralWidget(new QWidget);
+    auto* column = new QVBoxLayout(centralWidget());
+    column->setContentsMargins({});
+    column->setSpacing(0);
+    column->addWidget(notice_);
+    column->addWidget(pages_, 1);
+
+    summary_->setContentsMargins(12, 0, 8, 0);
+    statusBar()->setSizeGripEnabled(false);
+    statusBar()->setFixedHeight(fontMetrics().height() + 16); // Or the image would jump whenever progress appears.
+    statusBar()->addPermanentWidget(progress_);
+    statusBar()->addPermanentWidget(summary_);
+}
+
+void MainWindow::connectFileActions() {
+    connect(actions_.openImages, &QAction::triggered, this, [this] { open(askForImages(this)); });
+    connect(actions_.openFolder, &QAction::triggered, this, [this] { open(askForFolder(this)); });
+    connect(actions_.openSample, &QAction::triggered, this, [this] { open({kSamplePath}); });
+    connect(actions_.recent, &QMenu::aboutToShow, this, &MainWindow::fillRecentMenu);
+    connect(welcome_, &WelcomePage::recentItemChosen, this, [this](const QString& path) { open({path}); });
+    connect(actions_.close, &QAction::triggered, &workbench_, &Workbench::close);
+    connect(actions_.saveText, &QAction::triggered, this, [this] { saveText({*workbench_.currentPage()}); });
+    connect(actions_.saveAllText, &QAction::triggered, this,
+            [this] { saveText(std::vector(workbench_.items().pages())); });
+    connect(actions_.copy, &QAction::triggered, this, &MainWindow::copyText);
+    connect(&workbench_, &Workbench::openFailed, this, [this](const QString& message) { notice_->present({message}); });
+    connect(&workbench_, &Workbench::opened, this, [this](const QStringList& paths) {
+        if (paths.front() != kSamplePath) {
+            rememberRecentItem(paths.front());
+        }
+        welcome_->showRecentItems();
+        notice_->hide();
+        announcedModel_.clear();
+        splitter_->widget(0)->setVisible(workbench_.items().rowCount() > 1);
+        canvas_->setFocus();
+    });
+}
+
+void MainWindow::connectViewActions() {
+    constexpr double kZoomStep = 1.4;
+    connect(actions_.previous, &QAction::triggered, this, [this] { workbench_.show(workbench_.currentRow() - 1); });
+    connect(actions_.next, &QAction::triggered, this, [this] { workbench_.show(workbench_.currentRow() + 1); });
+    connect(actions_.selectAll, &QAction::triggered, &findChild<TextPanel*>()->list(), &QListView::selectAll);
+    connect(actions_.zoomIn, &QAction::triggered, this, [this] { canvas_->zoomBy(kZoomStep); });
+    connect(actions_.zoomOut, &QAction::triggered, this, [this] { canvas_->zoomBy(1 / kZoomStep); });
+    connect(actions_.fit, &QAction::triggered, canvas_, &Canvas::fit);
+    connect(actions_.actualSize, &QAction::triggered, canvas_, &Canvas::zoomToActualSize);
+    connect(actions_.showBoxes, &QAction::toggled, canvas_, &Canvas::setBoxesVisible);
+    connect(canvas_, &Canvas::zoomChanged, this, &MainWindow::refresh);
+    connect(&workbench_, &Workbench::pictureChanged, this, [this] { canvas_->setPicture(workbench_.picture()); });
+    connect(actions_.themes, &QActionGroup::triggered, this, [this](QAction* chosen) {
+        const qsizetype index = actions_.themes->actions().indexOf(chosen);
+        QSettings().setValue(kThemeKey, index);
+        applyTheme(static_cast<Theme>(index));
+    });
+    connect(actions_.toggleTheme, &QAction::triggered, this,
+            [this] { actions_.themes->actions()[static_cast<int>(isDark() ? Theme::Light : Theme::Dark)]->trigger(); });
+    connect(actions_.about, &QAction::triggered, this, [this] {
+        QMessageBox::about(this, tr("About Glyphscope"),
+                           tr("<h3>Glyphscope %1</h3><p>Reads the text in images, on your own computer.</p><p>Free "
+                              "software under the MIT licence, built with Qt %2.</p>")
+                               .arg(GLYPHSCOPE_VERSION, qVersion()));
+    });
+}
+
+void MainWindow::connectModels() {
+    connect(actions_.read, &QAction::triggered, &workbench_, &Workbench::readCurrent);
+    connect(actions_.readAll, &QAction::triggered, &workbench_, &Workbench::readAll);
+    connect(actions_.stop, &QAction::triggered, &workbench_, &Workbench::cancel);
+    connect(progress_, &ProgressStrip::cancelled, &workbench_, &Workbench::cancel);
+    connect(actions_.models, &QAction::triggered, manager_, &QWidget::show);
+    connect(manager_, &ModelManager::folderRequested, picker_, &ModelPicker::chooseFolder);
+    connect(picker_, &ModelPicker::modelChosen, this, [this](const QString& model) {
+        notice_->hide();
+        announcedModel_.clear();
+        workbench_.setModel(model);
+    });
+    connect(manager_, &ModelManager::installedChanged, this, [this](const QString& name, bool installed) {
+        const bool replacesStandIn = installed && picker_->chosen().isEmpty() && name == store_.defaultModel().name;
+        replacesStandIn ? picker_->choose({}) : picker_->refresh();
+    });
+    connect(&workbench_, &Workbench::modelReady, this, &MainWindow::announceModel);
+    connect(&workbench_, &Workbench::modelFailed, this, [this](const QString& message) {
+        announcedModel_.clear();
+        notice_->present(
+            {.text = message, .remedy = tr("Choose another model"), .applyRemedy = [this] { picker_->showPopup(); }});
+    });
+}
+
+void MainWindow::restoreSettings() {
+    const QSettings settings;
+    const QList<QAction*> themes = actions_.themes->actions();
+    themes.value(settings.value(kThemeKey).toInt(), themes.front())->trigger();
+    resize(1280, 720);
+    restoreGeometry(settings.value(kGeometryKey).toByteArray());
+    splitter_->setSizes({230, 690, 360});
+    splitter_->restoreState(settings.value(kColumnsKey).toByteArray());
+    workbench_.setModel(picker_->chosen());
+}
+
+void MainWindow::refresh() {
+    const Page* page = workbench_.currentPage();
+    const std::optional<Progress> progress = workbench_.progress();
+    const QImage image = workbench_.picture().image();
+    const int rows = workbench_.items().rowCount();
+    pages_->setCurrentIndex(page != nullptr ? 1 : 0);
+    progress_->setProgress(progress);
+    canvas_->setMessage(page != nullptr ? page->error : QString());
+    setWindowTitle(page != nullptr ? plainTitle(page->item.shortName()) : QString());
+
+    for (QAction* action : {actions_.close, actions_.read}) {
+        action->setEnabled(page != nullptr);
+    }
+    for (QAction* action : {actions_.copy, actions_.selectAll, actions_.saveText}) {
+        action->setEnabled(workbench_.lines().rowCount() > 0);
+    }
+    for (QAction* action : {actions_.zoomIn, actions_.zoomOut, actions_.fit, actions_.actualSize, actions_.showBoxes}) {
+        action->setEnabled(page != nullptr);
+    }
+    actions_.readAll->setEnabled(rows > 1);
+    actions_.saveAllText->setEnabled(rows > 1);
+    actions_.stop->setEnabled(progress.has_value());
+    actions_.previous->setEnabled(workbench_.currentRow() > 0);
+    actions_.next->setEnabled(workbench_.currentRow() + 1 < rows);
+
+    QStringList facts;
+    if (page != nullptr && page->result) {
+        facts << tr("Read in %L1 s on %2").arg(page->result->milliseconds / 1000, 0, 'f', 2).arg(page->result->backend);
+    }
+    if (!image.isNull()) {
+        facts << tr("%1 × %2 px").arg(image.width()).arg(image.height())
+              << tr("%1%").arg(qRound(canvas_->viewport().zoom() * 100));
+    }
+    summary_->setText(facts.join("   ·   "));
+}
+
+void MainWindow::fillRecentMenu() {
+    QMenu& menu = *actions_.recent;
+    menu.clear();
+    for (const QString& path : recentItems()) {
+        menu.addAction(plainCaption(displayPath(path)), this, [this, path] { open({path}); });
+    }
+    const bool hasItems = !menu.isEmpty();
+    menu.addSeparator();
+    menu.addAction(tr("&Clear the list"), this,
+                   [this] {
+                       forgetRecentItems();
+                       welcome_->showRecentItems();
+                   })
+        ->setEnabled(hasItems);
+}
+
+void MainWindow::announceModel(const QString& model, const QString& standInReason) {
+    if (std::exchange(announcedModel_, model) == model) {
+        return;
+    }
+    picker_->refresh(picker_->chosen().isEmpty() ? model : QString());
+    if (standInReason.isEmpty()) {
+        notice_->hide();
+        return;
+    }
+    const QString better = store_.defaultModel().name;
+    notice_->present({tr("Reading with %1, because the more accurate %2 could not be downloaded.")
+                          .arg(picker_->titleOf(model), better),
+                      false, standInReason, tr("Get %1").arg(better), [this, better] { manager_->download(better); }});
+}
+
+void MainWindow::copyText() {
+    const QModelIndexList selected = workbench_.selectedLines().selectedIndexes();
+    QGuiApplication::clipboard()->setText(workbench_.lines().textOf(selected));
+    const std::size_t count = selected.isEmpty() ? workbench_.lines().rowCount() : selected.size();
+    statusBar()->showMessage(tr("Copied %1").arg(ItemListModel::lineCountText(count)), kMessageMilliseconds);
+}
+
+void MainWindow::saveText(const std::vector<Page>& pages) {
+    try {
+        const QString path = saveTextWithDialog(this, pages, workbench_.items().pages());
+        const auto unread = std::ranges::count_if(pages, [](const Page& page) { return !page.result; });
+        if (path.isEmpty()) {
+            return;
+        }
+        statusBar()->showMessage(tr("Saved %1").arg(displayPath(path)), kMessageMilliseconds);
+        if (unread > 0) {
+            notice_->present({tr("The saved file leaves out the images that have not been read: %L1 of %L2.")
+                                  .arg(unread)
+                                  .arg(pages.size()),
+                              false});
+        }
+    } catch (const Error& error) {
+        notice_->present({tr("The text was not saved. %1").arg(describe(error))});
+    }
+}
+
+} // namespace glyphscope::gui

@@ -1,0 +1,61 @@
+#include "gui/panel.h"
+
+#include "gui/plain_text.h"
+#include "gui/theme.h"
+
+#include <QBoxLayout>
+#include <QListView>
+#include <QPainter>
+#include <QToolButton>
+
+namespace glyphscope::gui {
+
+Panel::Panel(const QString& title) : header_(new QHBoxLayout), note_(plainLabel({}, "muted")), list_(new QListView) {
+    setObjectName("panel");
+    setAttribute(Qt::WA_StyledBackground);
+    setMinimumWidth(190);
+    header_->setContentsMargins(14, 6, 8, 4);
+    header_->setSpacing(2);
+    header_->addStrut(30);
+    header_->addWidget(plainLabel(title, "heading"));
+    header_->addSpacing(6);
+    header_->addWidget(note_, 1);
+
+    list_->setObjectName("panelList");
+    list_->setAccessibleName(title);
+    list_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    list_->setVerticalScrollMode(QAbstractItemView::ScrollPerPixel);
+    list_->viewport()->setAttribute(Qt::WA_Hover);
+
+    auto* column = new QVBoxLayout(this);
+    column->setContentsMargins({});
+    column->setSpacing(0);
+    column->addLayout(header_);
+    column->addWidget(list_, 1);
+}
+
+void Panel::setNote(const QString& note) {
+    note_->setText(note);
+}
+
+void Panel::addButton(QAction* action) {
+    auto* button = new QToolButton;
+    button->setDefaultAction(action);
+    button->setIconSize({18, 18});
+    header_->addWidget(button);
+}
+
+void paintRowGround(QPainter& painter, const QStyleOptionViewItem& option) {
+    const bool selected = option.state.testFlag(QStyle::State_Selected);
+    if (!selected && !option.state.testFlag(QStyle::State_MouseOver)) {
+        return;
+    }
+    painter.save();
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.setPen(Qt::NoPen);
+    painter.setBrush(selected ? colours().selection : colours().hover);
+    painter.drawRoundedRect(option.rect.adjusted(6, 1, -6, -1), 6, 6);
+    painter.restore();
+}
+
+} // namespace glyphscope::gui

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <QWidget>
+
+class QBoxLayout;
+class QLabel;
+class QListView;
+class QStyleOptionViewItem;
+
+namespace glyphscope::gui {
+
+/// A column beside the canvas: a heading with a note and buttons, over a list.
+class Panel : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit Panel(const QString& title);
+
+    QListView& list() const { return *list_; }
+    void setNote(const QString& note);
+    void addButton(QAction* action);
+
+private:
+    QBoxLayout* header_;
+    QLabel* note_;
+    QListView* list_;
+};
+
+/// The rounded ground of a selected or hovered row.
+void paintRowGround(QPainter& painter, const QStyleOptionViewItem& option);
+
+} // namespace glyphscope::gui

@@ -1,0 +1,39 @@
+#include "gui/progress_strip.h"
+
+#include "gui/plain_text.h"
+
+#include <QBoxLayout>
+#include <QProgressBar>
+#include <QPushButton>
+
+namespace glyphscope::gui {
+
+ProgressStrip::ProgressStrip() : activity_(plainLabel({}, "muted")), bar_(new QProgressBar) {
+    setSizePolicy(QSizePolicy::Maximum, QSizePolicy::Preferred);
+    bar_->setTextVisible(false);
+    bar_->setFixedWidth(140);
+    auto* cancel = new QPushButton(tr("Cancel"));
+    cancel->setObjectName("link");
+    cancel->setAutoDefault(false);
+    connect(cancel, &QPushButton::clicked, this, &ProgressStrip::cancelled);
+
+    auto* row = new QHBoxLayout(this);
+    row->setContentsMargins({});
+    row->addWidget(activity_);
+    row->addWidget(bar_);
+    row->addWidget(cancel);
+    hide();
+}
+
+void ProgressStrip::setProgress(const std::optional<Progress>& progress) {
+    constexpr int kSteps = 1000;
+    setVisible(progress.has_value());
+    if (!progress) {
+        return;
+    }
+    activity_->setText(progress->activity);
+    bar_->setMaximum(progress->share == Progress::kUnknown ? 0 : kSteps);
+    bar_->setValue(qRound(progress->share * kSteps));
+}
+
+} // namespace glyphscope::gui

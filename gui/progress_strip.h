@@ -1,0 +1,31 @@
+#pragma once
+
+#include "gui/progress.h"
+
+#include <QWidget>
+
+#include <optional>
+
+class QLabel;
+class QProgressBar;
+
+namespace glyphscope::gui {
+
+/// What is going on, a bar, and a button that stops it. Hidden while nothing is.
+class ProgressStrip : public QWidget {
+    Q_OBJECT
+
+public:
+    ProgressStrip();
+
+    void setProgress(const std::optional<Progress>& progress);
+
+Q_SIGNALS:
+    void cancelled();
+
+private:
+    QLabel* activity_;
+    QProgressBar* bar_;
+};
+
+} // namespace glyphscope::gui
