@@ -1,0 +1,67 @@
+find_package(Qt6 REQUIRED COMPONENTS Test)
+find_package(Protobuf REQUIRED)
+find_package(ONNX REQUIRED)
+
+set(GLYPHSCOPE_TEST_MODELS "" CACHE PATH "Folder with the three PP-OCR networks that tests/run fetches")
+set(GLYPHSCOPE_TEST_DATA "" CACHE PATH "Folder with data/ and expected/: labelled images and upstream outputs")
+
+add_library(glyphscope_test_support STATIC
+    support/environment.cpp
+    support/guarded_device.cpp
+    support/hub_server.cpp
+    support/tensors.cpp
+    support/text_images.cpp)
+target_link_libraries(glyphscope_test_support
+    PUBLIC glyphscope_workspace glyphscope_backends glyphscope_import glyphscope_passes Qt6::Test
+    PRIVATE Qt6::Network onnx_proto)
+
+function(register_test name program)
+    add_test(NAME ${name} COMMAND ${program})
+    set_property(TEST ${name} PROPERTY ENVIRONMENT
+        GLYPHSCOPE_PROGRAMS=${PROJECT_BINARY_DIR}/bin
+        GLYPHSCOPE_SOURCES=${PROJECT_SOURCE_DIR}
+        GLYPHSCOPE_TEST_MODELS=${GLYPHSCOPE_TEST_MODELS}
+        GLYPHSCOPE_TEST_DATA=${GLYPHSCOPE_TEST_DATA}
+        QT_QPA_PLATFORM=offscreen
+        QTEST_FUNCTION_TIMEOUT=900000
+        ${ARGN})
+endfunction()
+
+# add_qt_test(folder/name [libraries...]) builds and registers folder/name_test.cpp.
+function(add_qt_test path)
+    cmake_path(GET path FILENAME name)
+    add_executable(${name}_test ${path}_test.cpp)
+    set_target_properties(${name}_test PROPERTIES AUTOMOC ON RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+    target_link_libraries(${name}_test PRIVATE glyphscope_test_support ${ARGN})
+    add_dependencies(${name}_test glyphscope_onednn)
+    register_test(${name} ${name}_test)
+endfunction()
+
+add_qt_test(engine/conformance)
+target_sources(conformance_test PRIVATE support/conformance_cases.cpp)
+register_test(conformance_avx2 conformance_test ONEDNN_MAX_CPU_ISA=AVX2)
+register_test(conformance_sse4 conformance_test ONEDNN_MAX_CPU_ISA=SSE41)
+add_qt_test(engine/memory_planner)
+add_qt_test(engine/npy)
+add_qt_test(engine/onnx_cases onnx_proto)
+add_qt_test(engine/onnx_import onnx_proto)
+add_qt_test(engine/passes)
+add_qt_test(engine/real_models)
+register_test(real_models_avx2 real_models_test ONEDNN_MAX_CPU_ISA=AVX2)
+add_qt_test(engine/session)
+add_qt_test(engine/tessdata)
+
+add_qt_test(vision/accuracy)
+set_property(TEST accuracy PROPERTY LABELS slow)
+add_qt_test(vision/alphabet glyphscope_opencv)
+add_qt_test(vision/geometry glyphscope_opencv)
+add_qt_test(vision/reading)
+
+add_qt_test(workspace/image_loader)
+add_qt_test(workspace/model_store)
+
+add_qt_test(frontends/cli)
+add_dependencies(cli_test glyphscope-cli)
+add_qt_test(frontends/viewport glyphscope_gui)
+add_qt_test(frontends/window glyphscope_gui)
+target_sources(window_test PRIVATE frontends/window_driver.cpp)

@@ -32,8 +32,12 @@ cv::Mat inkOf(const cv::Mat& grey, const RunContext& context) {
     context.checkpoint();
     const cv::Mat above = lightest - median;
     const cv::Mat below = median - darkest;
+    const cv::Mat looksLight = above > below;
+    // Only words are evidence enough; thin strokes that reach out of them, such as ascenders, go along with them.
+    const cv::Mat nearLightWords =
+        morph(morph(looksLight, cv::MORPH_OPEN, reach / 2, reach / 4), cv::MORPH_DILATE, reach, reach);
     cv::Mat ink = lightest - grey;
-    cv::Mat(grey - darkest).copyTo(ink, morph(above > below, cv::MORPH_OPEN, reach / 2, reach / 4));
+    cv::Mat(grey - darkest).copyTo(ink, looksLight & nearLightWords);
     return ink;
 }
 

@@ -73,7 +73,7 @@ public:
     QImage decode(int longestSide) {
         QImageIOHandler::Transformations orientation = QImageIOHandler::TransformationNone;
         const QSize size = checkedSize();
-        if (format_ != "tiff" && format_ != "bmp") {
+        if (format_ != "tiff") {
             if (file_.size() > kMaxStructuredFileBytes) {
                 refuse(tr("the file is larger than any image within the limit"), ErrorKind::Limit);
             }

@@ -42,6 +42,21 @@ void walkGif(ByteReader reader) {
     }
 }
 
+void walkBmp(ByteReader reader) {
+    constexpr std::uint32_t kLeastModernHeader = 40;
+    ByteReader header = reader;
+    header.take(10);
+    reader.take(header.read<std::uint32_t>());
+    if (header.read<std::uint32_t>() < kLeastModernHeader) {
+        return;
+    }
+    const auto [width, height] = header.read<std::array<std::int32_t, 2>>();
+    const std::uint64_t bitsPerPixel = header.read<std::array<std::uint16_t, 2>>()[1];
+    const auto [compression, compressedBytes] = header.read<std::array<std::uint32_t, 2>>();
+    const bool runLengthCoded = compression == 1 || compression == 2;
+    reader.take(runLengthCoded ? compressedBytes : (width * bitsPerPixel + 31) / 32 * 4 * std::abs(qint64{height}));
+}
+
 std::string_view exifOfPng(ByteReader reader) {
     reader.take(8);
     while (true) {
@@ -91,6 +106,9 @@ bool isCutShort(std::string_view file, const QByteArray& format) {
     try {
         if (format == "jpeg") {
             walkJpeg(ByteReader(file));
+        }
+        if (format == "bmp") {
+            walkBmp(ByteReader(file));
         }
         if (format == "gif") {
             walkGif(ByteReader(file));

@@ -9,7 +9,7 @@
 
 namespace glyphscope {
 
-/// Whether a JPEG or GIF stops before its end marker. Qt would return it with the rest filled in.
+/// Whether a JPEG, GIF or BMP stops before its end. Qt would return it with the rest filled in.
 bool isCutShort(std::string_view file, const QByteArray& format);
 
 /// The EXIF orientation of a PNG or WebP, which Qt ignores. Damaged metadata counts as none.

@@ -1,0 +1,260 @@
+#include "tests/support/conformance_cases.h"
+
+namespace glyphscope::test {
+namespace {
+
+using Cases = std::vector<ConformanceCase>;
+using B = GraphBuilder;
+using enum op::Binary::Kind;
+using enum Window::Padding;
+
+constexpr Dim kAny = kDynamic;
+/// Below, between and just past the vector widths.
+constexpr std::array<Dim, 6> kAwkwardChannels{1, 3, 12, 17, 32, 41};
+constexpr Epilogue kFullEpilogue{{Function::Gelu}, 1.5F, -0.25F, {Function::Relu}};
+
+struct NamedWindow {
+    const char* name;
+    Pair kernel;
+    Window window;
+};
+
+constexpr std::array kWindows{
+    NamedWindow{"1x1", {1, 1}, {}},
+    NamedWindow{"1x1 strided", {1, 1}, {.strides = {2, 2}}},
+    NamedWindow{"3x3", {3, 3}, {.padBefore = {1, 1}, .padAfter = {1, 1}}},
+    NamedWindow{"3x3 stride 2,1", {3, 3}, {.strides = {2, 1}, .padBefore = {1, 1}, .padAfter = {1, 1}}},
+    NamedWindow{"2x2 same upper", {2, 2}, {.padding = SameUpper}},
+    NamedWindow{"3x4 same lower strided", {3, 4}, {.strides = {2, 3}, .padding = SameLower}},
+    NamedWindow{"1x7", {1, 7}, {.padBefore = {0, 3}, .padAfter = {0, 3}}},
+    NamedWindow{"3x3 dilated and lopsided", {3, 3}, {.dilations = {2, 3}, .padBefore = {0, 4}, .padAfter = {1, 3}}},
+    NamedWindow{"3x2 rounded up", {3, 2}, {.strides = {3, 2}, .padBefore = {1, 1}, .roundUp = true}},
+};
+
+void addWindowed(Cases& cases) {
+    for (const NamedWindow& each : kWindows) {
+        const auto filter = [each](B& b, Dim to, Dim from) {
+            return b.weights({to, from, each.kernel[0], each.kernel[1]});
+        };
+        for (const Dim channels : kAwkwardChannels) {
+            const std::string suffix = join(' ', each.name, ' ', channels);
+            const Shape shape{2, channels, 5, kAny};
+            cases.push_back({"conv" + suffix, [=](B& b) {
+                                 b.add(op::Conv{each.window},
+                                       {b.input(shape), filter(b, channels + 2, channels), b.weights({channels + 2})});
+                             }});
+            cases.push_back({"depthwise" + suffix, [=](B& b) {
+                                 b.add(op::Conv{each.window, channels},
+                                       {b.input(shape), filter(b, channels, 1), b.weights({channels})});
+                             }});
+        }
+        cases.push_back(
+            {join("grouped ", each.name), [=](B& b) {
+                 b.add(op::Conv{each.window, 3}, {b.input({1, 15, 6, kAny}), filter(b, 21, 5), b.weights({21})});
+             }});
+        for (const auto kind : {op::Pool::Kind::Max, op::Pool::Kind::Average, op::Pool::Kind::AverageWithPadding}) {
+            cases.push_back({join("pool ", static_cast<int>(kind), ' ', each.name), [=](B& b) {
+                                 b.add(op::Pool{kind, each.kernel, each.window}, {b.input({2, 17, 5, kAny})});
+                             }});
+        }
+    }
+}
+
+void addProducts(Cases& cases) {
+    const Window same{.padding = SameUpper};
+    for (const Dim groups : {1, 3, 21}) {
+        cases.push_back({join("conv with epilogue in ", groups, " groups"), [=](B& b) {
+                             b.add(op::Conv{same, groups, kFullEpilogue},
+                                   {b.input({1, 21, 3, kAny}), b.weights({21, 21 / groups, 3, 3}), b.weights({21}),
+                                    b.input({1, 21, 3, kAny})});
+                         }});
+    }
+    cases.push_back({"conv over several panels", [](B& b) { b.conv(b.input({1, 19, 3, kAny}), 19, 803); }});
+    cases.push_back({"conv on pooled features", [](B& b) { b.conv(b.input({kAny, 19, 1, 1}), 19, 6); }});
+    cases.push_back(
+        {"conv with broadcast residual",
+         [](B& b) {
+             b.add(op::Conv{}, {b.input({1, 3, 1, 1}), b.weights({5, 3, 1, 1}), kAbsent, b.input({1, 5, 2, kAny})});
+         },
+         true});
+    for (const Dim channels : {1, 17, 70}) {
+        cases.push_back({join("transposed conv to ", channels), [=](B& b) {
+                             b.add(op::ConvTranspose{{.strides = {2, 3}}, 1, {}, kFullEpilogue},
+                                   {b.input({2, 5, 3, kAny}), b.weights({5, channels, 2, 3}), b.weights({channels})});
+                         }});
+    }
+    cases.push_back(
+        {"overlapping transposed conv",
+         [](B& b) {
+             b.add(op::ConvTranspose{{.strides = {2, 2}}}, {b.input({1, 3, 3, kAny}), b.weights({3, 4, 3, 3})});
+         },
+         true});
+
+    for (const bool flipB : {false, true}) {
+        for (const Dim columns : {1, 17, 1001}) {
+            cases.push_back({join("linear ", flipB, ' ', columns), [=](B& b) {
+                                 b.add(op::MatMul{false, flipB, 0.5F, kFullEpilogue},
+                                       {b.input({3, kAny, 13}),
+                                        b.weights(flipB ? Shape{columns, 13} : Shape{13, columns}),
+                                        b.weights({columns}), b.input({3, kAny, columns})});
+                             }});
+        }
+        for (const bool flipA : {false, true}) {
+            cases.push_back({join("batched product ", flipA, flipB), [=](B& b) {
+                                 b.add(op::MatMul{flipA, flipB, 0.25F},
+                                       {b.input(flipA ? Shape{2, 1, 15, kAny} : Shape{2, 1, kAny, 15}),
+                                        b.input(flipB ? Shape{3, kAny, 15} : Shape{3, 15, kAny})});
+                             }});
+        }
+    }
+    cases.push_back({"matrix times vector", [](B& b) { b.add(op::MatMul{}, {b.input({kAny, 9}), b.weights({9})}); }});
+    cases.push_back({"constant times matrix", [](B& b) {
+                         b.add(op::MatMul{}, {b.weights({101, 9}), b.input({2, 9, kAny})});
+                     }});
+
+    for (const auto direction :
+         {op::Lstm::Direction::Forward, op::Lstm::Direction::Reverse, op::Lstm::Direction::Both}) {
+        for (const Dim hidden : {5, 100}) {
+            cases.push_back({join("lstm ", static_cast<int>(direction), ' ', hidden), [=](B& b) {
+                                 const op::Lstm lstm{direction};
+                                 const Dim ways = lstm.directionCount();
+                                 b.add(lstm, {b.input({kAny, 3, 7}), b.weights({ways, 4 * hidden, 7}),
+                                              b.weights({ways, 4 * hidden, hidden}, -0.1F, 0.1F),
+                                              b.weights({ways, 8 * hidden}), b.input({ways, 3, hidden}),
+                                              b.weights({ways, 3, hidden})});
+                             }});
+        }
+    }
+    cases.push_back({"lstm over a varying batch", [](B& b) {
+                         b.add(op::Lstm{}, {b.input({4, kAny, 3}), b.weights({1, 24, 3}), b.weights({1, 24, 6})});
+                     }});
+}
+
+void addElementwise(Cases& cases) {
+    for (int index = 0; index < static_cast<int>(Function::Not); ++index) {
+        const Activation activation{static_cast<Function>(index), 0.2F, 0.6F};
+        for (const float range : {4.0F, 200.0F}) {
+            cases.push_back({join(nameOf(activation.function), " up to ", range),
+                             [=](B& b) {
+                                 b.add(activation, b.input({3, 7, kAny}));
+                             },
+                             !activation.fitsEpilogue(), range});
+        }
+    }
+    const std::vector<Shape> partners{{2, 17, 3, kAny}, {2, 17, 1, 1}, {17, 1, 1}, {1, 1, 3, kAny},
+                                      {kAny},           {3, kAny},     {},         {2, 1, 1, 1, 1}};
+    for (const op::Binary::Kind kind : {Add, Sub, Mul, Div, Min, Max, PRelu}) {
+        for (const Shape& partner : partners) {
+            const std::string name = join(nameOf(op::Binary{kind}), toString(partner));
+            cases.push_back({name, [=](B& b) { b.add(kind, b.input(partner), b.input({2, 17, 3, kAny})); }});
+            cases.push_back({name + " channels-last", [=](B& b) {
+                                 b.add(kind, b.channelsLast(b.input({2, 17, 3, kAny})), b.input(partner));
+                             }});
+        }
+    }
+    cases.push_back({"constant operand", [](B& b) {
+                         b.add(Sub, b.channelsLast(b.input({1, 3, 2, kAny})), b.weights({1, 3, 2, 1}));
+                     }});
+    cases.push_back({"operand computed from a shape", [](B& b) {
+                         const ValueId x = b.input({3, kAny});
+                         b.add(Add, x, b.add(op::Expand{}, {b.number(2), b.add(op::ShapeOf{}, {x})}));
+                     }});
+}
+
+/// Each of these runs on a plain input and on a channels-last one.
+void addEitherLayout(Cases& cases) {
+    using Apply = std::function<void(B&, ValueId, Dim)>;
+    const op::Resize nearest{.coordinates = op::Resize::Coordinates::Asymmetric,
+                             .rounding = op::Resize::Rounding::Floor};
+    const auto scales = [](B& b, float y, float x) {
+        return b.graph.addConstant(Tensor::of<float>({4}, {1, 1, y, x}));
+    };
+    const std::vector<std::pair<const char*, Apply>> operations{
+        {"relu", [](B& b, ValueId x, Dim) { b.add({Function::Relu}, x); }},
+        {"affine",
+         [](B& b, ValueId x, Dim c) {
+             b.add(op::ChannelAffine{}, {x, b.weights({c}), b.weights({c})});
+         }},
+        {"mean over pixels", [](B& b, ValueId x, Dim) { b.add(op::Reduce{.firstAxis = 2}, {x}); }},
+        {"sum over columns",
+         [](B& b, ValueId x, Dim) {
+             b.add(op::Reduce{op::Reduce::Kind::Sum, {-1}, false}, {x});
+         }},
+        {"softmax", [](B& b, ValueId x, Dim) { b.add(op::Softmax{}, {x}); }},
+        {"flattened softmax",
+         [](B& b, ValueId x, Dim) {
+             b.add(op::Softmax{1, true}, {x});
+         }},
+        {"instance norm", [](B& b, ValueId x, Dim) { b.add(op::LayerNorm{2}, {x}); }},
+        {"best class", [](B& b, ValueId x, Dim) { b.add(op::BestClass{}, {x}); }},
+        {"best probability", [](B& b, ValueId x, Dim) { b.add(op::BestClass{true}, {x}); }},
+        {"transpose",
+         [](B& b, ValueId x, Dim) {
+             b.add(op::Transpose{{3, 0, 2, 1}}, {x});
+         }},
+        {"reshape",
+         [](B& b, ValueId x, Dim c) {
+             b.add(op::Reshape{}, {x, b.list({0, c, -1})});
+         }},
+        {"slice",
+         [](B& b, ValueId x, Dim) {
+             b.add(op::Slice{}, {x, b.list({-1, 1}), b.list({-1000, 9}), b.list({3, 2}), b.list({-2, 3})});
+         }},
+        {"concat of channels",
+         [](B& b, ValueId x, Dim) {
+             b.add(op::Concat{1}, {x, b.input({2, 5, 11, kAny}), x});
+         }},
+        {"concat of columns",
+         [](B& b, ValueId x, Dim c) {
+             b.add(op::Concat{-1}, {b.weights({2, c, 11, 1}), x});
+         }},
+        {"split",
+         [](B& b, ValueId x, Dim) {
+             b.add(op::Split{2, 3}, {x});
+         }},
+        {"enlarge",
+         [=](B& b, ValueId x, Dim) {
+             b.add(nearest, {x, scales(b, 2, 3)});
+         }},
+        {"resize unevenly",
+         [=](B& b, ValueId x, Dim) {
+             b.add(op::Resize{}, {x, scales(b, 0.6F, 1.7F)});
+         }},
+    };
+    for (const auto& operation : operations) {
+        for (const Dim channels : {3, 12, 17}) {
+            const Shape shape{2, channels, 11, kAny};
+            const std::string name = join(operation.first, ' ', channels);
+            cases.push_back({name, [=](B& b) { operation.second(b, b.input(shape), channels); }});
+            cases.push_back({name + " channels-last",
+                             [=](B& b) { operation.second(b, b.channelsLast(b.input(shape)), channels); }});
+        }
+    }
+    cases.push_back({"layer norm", [](B& b) {
+                         b.add(op::LayerNorm{}, {b.input({2, kAny, 37}), b.weights({37}), b.weights({37})});
+                     }});
+    cases.push_back({"softmax of large scores", [](B& b) { b.add(op::Softmax{}, {b.input({3, kAny})}); }, false, 500});
+    cases.push_back({"softmax over channels",
+                     [](B& b) {
+                         b.add(op::Softmax{1}, {b.channelsLast(b.input({1, 17, 2, kAny}))});
+                     },
+                     true});
+    cases.push_back({"empty slice",
+                     [](B& b) {
+                         b.add({Function::Relu}, b.add(op::Slice{}, {b.input({3, kAny}), b.list({2}), b.list({1})}));
+                     },
+                     true});
+}
+
+} // namespace
+
+std::vector<ConformanceCase> conformanceCases() {
+    Cases cases;
+    addWindowed(cases);
+    addProducts(cases);
+    addElementwise(cases);
+    addEitherLayout(cases);
+    return cases;
+}
+
+} // namespace glyphscope::test

@@ -1,0 +1,35 @@
+#include "tests/support/text_images.h"
+
+#include <QPainter>
+
+namespace glyphscope::test {
+
+QImage renderText(const QStringList& lines, int pixelSize, const QColor& ink, const QColor& paper) {
+    QFont font("DejaVu Sans");
+    font.setPixelSize(pixelSize);
+    font.setStyleStrategy(QFont::NoSubpixelAntialias);
+    int width = 0;
+    for (const QString& line : lines) {
+        width = std::max(width, QFontMetrics(font).horizontalAdvance(line));
+    }
+    QImage image(width + 4 * pixelSize, (2 * static_cast<int>(lines.size()) + 3) * pixelSize,
+                 paper.alpha() < 255 ? QImage::Format_ARGB32 : QImage::Format_RGB32);
+    image.fill(paper);
+    QPainter painter(&image);
+    painter.setFont(font);
+    painter.setPen(ink);
+    for (int row = 0; row < lines.size(); ++row) {
+        painter.drawText(2 * pixelSize, (2 * row + 3) * pixelSize, lines[row]);
+    }
+    return image;
+}
+
+QStringList textsOf(const std::vector<TextLine>& lines) {
+    QStringList texts;
+    for (const TextLine& line : lines) {
+        texts.append(QString::fromStdString(line.text));
+    }
+    return texts;
+}
+
+} // namespace glyphscope::test

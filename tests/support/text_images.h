@@ -1,0 +1,16 @@
+#pragma once
+
+#include "core/vision/text_line.h"
+
+#include <QImage>
+#include <QStringList>
+
+namespace glyphscope::test {
+
+/// Lines in DejaVu Sans, `pixelSize` high and twice that apart, with a margin of two lines. Needs a QGuiApplication.
+QImage renderText(const QStringList& lines, int pixelSize = 24, const QColor& ink = Qt::black,
+                  const QColor& paper = Qt::white);
+
+QStringList textsOf(const std::vector<TextLine>& lines);
+
+} // namespace glyphscope::test

@@ -1,0 +1,104 @@
+#include "core/vision/dictionary.h"
+#include "core/vision/stage_config.h"
+#include "tests/support/environment.h"
+
+#include <QTemporaryDir>
+#include <QTest>
+
+using namespace glyphscope;
+using namespace glyphscope::test;
+
+namespace {
+
+using Strings = std::vector<std::string>;
+constexpr Quad kBox{{{0, 0}, {80, 0}, {80, 40}, {0, 40}}};
+
+QString decoded(const std::vector<Dim>& classes, const Alphabet& alphabet) {
+    return QString::fromStdString(decodeCtc(classes, std::vector(classes.size(), 1.0F), alphabet, kBox).text);
+}
+
+} // namespace
+
+class AlphabetTest : public QObject {
+    Q_OBJECT
+
+private Q_SLOTS:
+    void mergesRepeatsAndDropsBlanks() {
+        const Alphabet alphabet = paddleAlphabet({"a", "b"}, 4);
+        QCOMPARE(decoded({1, 1, 0, 1, 2, 2, 3, 1}, alphabet), "aab a");
+        QCOMPARE(decoded({3, 1, 3, 0, 3, 2, 3}, alphabet), "a b");
+        QCOMPARE(decoded({0, 0}, alphabet), "");
+    }
+
+    void keepsEachCharactersScoreAndPlace() {
+        const TextLine line = decodeCtc(std::vector<Dim>{0, 1, 1, 0, 2, 2, 0, 0},
+                                        std::vector{1.0F, 0.5F, 0.75F, 1.0F, 0.25F, 0.125F, 1.0F, 1.0F},
+                                        paddleAlphabet({"a", "b"}, 3), kBox);
+        QCOMPARE(line.score, 0.5F);
+        QCOMPARE(line.characters, (std::vector<Character>{{"a", 0.75F, {{{0, 0}, {35, 0}, {35, 40}, {0, 40}}}},
+                                                          {"b", 0.25F, {{{35, 0}, {70, 0}, {70, 40}, {35, 40}}}}}));
+    }
+
+    void takesTheLongestCode() {
+        const Alphabet alphabet{9, {{{1, 2}, "日"}, {{1, 2, 3, 4}, "明"}, {{5}, "x"}}};
+        QCOMPARE(decoded({1, 2, 9, 3, 4, 1, 2, 5}, alphabet), "明日x");
+        QCOMPARE(decoded({1, 2, 3, 5, 1}, alphabet), "日x");
+    }
+
+    void putsHebrewInWritingOrder() {
+        const Alphabet alphabet = paddleAlphabet({"\u05D0", "\u05D1", "\u05D2", "1", "2"}, 7);
+        QCOMPARE(decoded({4, 5, 6, 3, 2, 1}, alphabet), "\u05D0\u05D1\u05D2 12");
+    }
+
+    void readsDictionariesAsPeopleSaveThem() {
+        const Strings expected{"a", "\u3000", "#", " "};
+        QCOMPARE(parseDictionary("a\n\u3000\n#\n "), expected);
+        QCOMPARE(parseDictionary("\uFEFFa\r\n\u3000\r\n#\r\n \r\n\r\n"), expected);
+        VERIFY_CONTAINS(errorOf([] {
+                            parseDictionary({"\xFF\xFE"
+                                             "a\0",
+                                             4});
+                        }),
+                        "UTF-8");
+        QCOMPARE(errorOf([] { paddleAlphabet({"a"}, 9); }),
+                 "the dictionary has 1 entries, but the recogniser's 9 classes need 7");
+    }
+
+    void findsTheDictionaryThatFits() {
+        const QTemporaryDir folder;
+        writeBytes(folder.filePath("LICENSE.txt"), "one line");
+        writeBytes(folder.filePath("Keys.TXT"), "a\nb\nc\n");
+        const std::string network = folder.filePath("rec.onnx").toStdString();
+        QCOMPARE(dictionaryBeside(network, 5), Strings({"a", "b", "c"}));
+        VERIFY_CONTAINS(errorOf([&] { dictionaryBeside(network, 50); }),
+                        "48 entries beside it, or --dict; Keys.TXT has 3");
+    }
+
+    void readsInferenceYml() {
+        const QTemporaryDir folder;
+        const auto configOf = [&](const QByteArray& text) {
+            writeBytes(folder.filePath("inference.yml"), text);
+            return readStageConfig(folder.filePath("inference.onnx").toStdString());
+        };
+        const StageConfig config = configOf("\uFEFFPostProcess:\r\n  thresh: 0.3\r\n  character_dict:\r\n  - ''''\r\n  "
+                                            "- \u3000\r\n  - ~\r\n  - y\r\n  - 1\r\n\r\n");
+        QCOMPARE(config.characters, Strings({"'", "\u3000", "~", "y", "1"}));
+        QCOMPARE(config.detection.pixelThreshold, 0.3F);
+        VERIFY_CONTAINS(errorOf([&] { configOf("a: 1\nPostProcess:\n  thresh: high\n"); }), "inference.yml: line 3");
+    }
+
+    void readsTheHubsConfigurations() {
+        SKIP_WITHOUT_DATA();
+        const auto configOf = [](const QString& model) {
+            return readStageConfig(dataPath("data/models/paddle3/" + model + "/inference.onnx").toStdString());
+        };
+        QCOMPARE(configOf("PP-OCRv6_medium_rec").characters.size(), 18708U);
+        QCOMPARE(configOf("PP-OCRv5_mobile_rec").characters.front(), "\u3000");
+        QCOMPARE(configOf("PP-OCRv5_mobile_det").detection.boxThreshold, 0.6F);
+        const OrientationSettings orientation = configOf("PP-LCNet_x0_25_textline_ori").orientation;
+        QVERIFY(orientation.size == cv::Size(160, 80) && orientation.stretches && orientation.normalisation.redFirst);
+    }
+};
+
+QTEST_APPLESS_MAIN(AlphabetTest)
+#include "alphabet_test.moc"
