@@ -190,7 +190,8 @@ void Canvas::mousePressEvent(QMouseEvent* event) {
 void Canvas::mouseMoveEvent(QMouseEvent* event) {
     if (grip_ && (panning_ || (event->position() - *grip_).manhattanLength() >= QApplication::startDragDistance())) {
         panning_ = true;
-        viewport_.panBy(event->position() - *std::exchange(grip_, event->position()));
+        viewport_.panBy(event->position() - *grip_);
+        grip_ = event->position();
         setCursor(Qt::ClosedHandCursor);
         update();
     } else if (const QModelIndex line = lineAt(event->position()); line != hovered_) {

@@ -1,7 +1,6 @@
 #include "backends/registry.h"
 #include "core/workspace/model_store.h"
 #include "gui/main_window.h"
-#include "gui/model_picker.h"
 
 #include <QApplication>
 #include <QCommandLineParser>
@@ -25,7 +24,7 @@ int runWindow() {
     const ModelStore store;
     gui::MainWindow window(store, pluginFolderBeside(toPath(QApplication::applicationDirPath())));
     if (const QFileInfo model(parser.value("model")); parser.isSet("model")) {
-        window.findChild<gui::ModelPicker*>()->choose(model.exists() ? model.canonicalFilePath() : model.filePath());
+        window.chooseModel(model.exists() ? model.canonicalFilePath() : model.filePath());
     }
     window.show();
     window.open(parser.positionalArguments());

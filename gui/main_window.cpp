@@ -77,6 +77,10 @@ void MainWindow::open(const QStringList& paths) {
     }
 }
 
+void MainWindow::chooseModel(const QString& model) {
+    picker_->choose(model);
+}
+
 void MainWindow::closeEvent(QCloseEvent* event) {
     workbench_.cancel();
     QSettings settings;

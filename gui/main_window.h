@@ -31,6 +31,7 @@ public:
 
     Workbench& workbench() { return workbench_; }
     void open(const QStringList& paths);
+    void chooseModel(const QString& model);
 
 protected:
     void closeEvent(QCloseEvent* event) override;

@@ -16,9 +16,9 @@ Worker::Worker() {
     thread_.setExpiryTimeout(-1);
 }
 
-Ticket Worker::enqueue(std::function<void(const JobLink&)> job, std::function<void(const QString&)> failed) {
+Ticket Worker::enqueue(std::function<void(const JobLink&)> job, const FailureHandler& failed) {
     const std::stop_source source;
-    thread_.start([link = JobLink(&thread_, source.get_token()), job = std::move(job), failed = std::move(failed)] {
+    thread_.start([link = JobLink(&thread_, source.get_token()), job = std::move(job), failed] {
         try {
             if (!link.stop().stop_requested()) {
                 job(link);

@@ -46,18 +46,20 @@ private:
 /// One thread that runs jobs in turn. Declare tickets after their worker: its destructor waits for the running job.
 class Worker {
 public:
+    using FailureHandler = std::function<void(const QString&)>;
+
     Worker();
 
     /// `work` takes a JobLink and runs on the worker. `done` gets its result, or `failed` the message of whatever
     /// it threw, on the window's thread.
     template <typename Work, typename Done>
-    [[nodiscard]] Ticket start(Work work, Done done, std::function<void(const QString&)> failed) {
+    [[nodiscard]] Ticket start(Work work, Done done, const FailureHandler& failed) {
         return enqueue([work, done](const JobLink& link) { link.send([done, result = work(link)] { done(result); }); },
-                       std::move(failed));
+                       failed);
     }
 
 private:
-    Ticket enqueue(std::function<void(const JobLink&)> job, std::function<void(const QString&)> failed);
+    Ticket enqueue(std::function<void(const JobLink&)> job, const FailureHandler& failed);
 
     QThreadPool thread_;
 };

@@ -46,13 +46,15 @@ HWY_INLINE void slideBlock(const WindowRow& job, Dim column) {
                                           ? access.load(job.weights + (ky * x.kernel + kx) * channels + channel)
                                           : empty;
 #pragma GCC unroll 8
-                for (Dim pixel = 0; pixel < kPixels; ++pixel)
+                for (Dim pixel = 0; pixel < kPixels; ++pixel) {
                     totals[pixel] = include<kMode>(totals[pixel], access.load(source + pixel * pixelStep), weight);
+                }
             }
         }
 #pragma GCC unroll 8
-        for (Dim pixel = 0; pixel < kPixels; ++pixel)
+        for (Dim pixel = 0; pixel < kPixels; ++pixel) {
             access.store(totals[pixel], job.target + (column + pixel) * channels + channel);
+        }
     });
 }
 

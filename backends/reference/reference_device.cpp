@@ -11,6 +11,7 @@ namespace {
 std::vector<Tensor> itemsIn(const Operand& operand, std::byte* buffer) {
     const std::vector<Dim> offsets = operand.offsets();
     std::vector<Tensor> items;
+    items.reserve(offsets.size());
     for (const Shape& shape : operand.shapes) {
         items.emplace_back(operand.type, shape, buffer + offsets[items.size()] * sizeOf(operand.type));
     }
@@ -18,23 +19,17 @@ std::vector<Tensor> itemsIn(const Operand& operand, std::byte* buffer) {
 }
 
 void runItemByItem(const Op& operation, const StepRequest& request, const Buffers& buffers) {
-    std::vector<std::vector<Tensor>> inputs;
-    std::vector<std::vector<Tensor>> outputs;
-    for (const Operand& input : request.inputs) {
-        inputs.push_back(itemsIn(input, buffers.inputs[inputs.size()]));
-    }
-    for (const Operand& output : request.outputs) {
-        outputs.push_back(itemsIn(output, buffers.outputs[outputs.size()]));
-    }
+    std::vector<std::vector<Tensor>> inputs(request.inputs.size());
+    std::vector<std::vector<Tensor>> outputs(request.outputs.size());
+    std::ranges::transform(request.inputs, buffers.inputs, inputs.begin(), itemsIn);
+    std::ranges::transform(request.outputs, buffers.outputs, outputs.begin(), itemsIn);
     for (std::size_t item = 0; item < request.items(); ++item) {
-        std::vector<const Tensor*> operands;
+        std::vector<const Tensor*> operands(inputs.size());
+        std::ranges::transform(inputs, operands.begin(),
+                               [item](const auto& input) { return input.empty() ? nullptr : &input[item]; });
         std::vector<Tensor> results;
-        for (const std::vector<Tensor>& input : inputs) {
-            operands.push_back(input.empty() ? nullptr : &input[item]);
-        }
-        for (const std::vector<Tensor>& output : outputs) {
-            results.push_back(output[item]);
-        }
+        std::ranges::transform(outputs, std::back_inserter(results),
+                               [item](const auto& output) { return output[item]; });
         evaluate(operation, operands, results);
     }
 }

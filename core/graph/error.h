@@ -34,7 +34,7 @@ struct Cancelled {};
 
 template <typename... Parts>
 std::string join(const Parts&... parts) {
-    std::ostringstream text;
+    std::ostringstream text; // NOLINT(misc-const-correctness): the check cannot see into a fold.
     (text << ... << parts);
     return text.str();
 }

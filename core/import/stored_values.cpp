@@ -52,7 +52,9 @@ Tensor decodeValues(StoredType type, Shape shape, std::string_view bytes) {
                                             [](std::uint32_t bits) { return std::bit_cast<float>(bits << 16); });
     case StoredType::Float32: return decode<float, float>(std::move(shape), bytes);
     case StoredType::Float64: return decode<double, float>(std::move(shape), bytes);
-    case StoredType::Int8: return decode<std::int8_t, Dim>(std::move(shape), bytes);
+    case StoredType::Int8:
+        return decode<std::uint8_t, Dim>(std::move(shape), bytes,
+                                         [](Dim byte) { return byte < 128 ? byte : byte - 256; });
     case StoredType::UInt8: return decode<std::uint8_t, Dim>(std::move(shape), bytes);
     case StoredType::Int16: return decode<std::int16_t, Dim>(std::move(shape), bytes);
     case StoredType::UInt16: return decode<std::uint16_t, Dim>(std::move(shape), bytes);

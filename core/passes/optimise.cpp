@@ -49,16 +49,17 @@ void removeUnused(Graph& graph) {
         needed[value] = true;
     }
     std::vector<Node> kept;
-    for (auto node = graph.nodes.rbegin(); node != graph.nodes.rend(); ++node) {
-        if (std::ranges::none_of(node->outputs, [&](ValueId value) -> bool { return needed[value]; })) {
+    for (; !graph.nodes.empty(); graph.nodes.pop_back()) {
+        Node& node = graph.nodes.back();
+        if (std::ranges::none_of(node.outputs, [&](ValueId value) -> bool { return needed[value]; })) {
             continue;
         }
-        for (const ValueId value : node->inputs) {
+        for (const ValueId value : node.inputs) {
             if (value != kAbsent) {
                 needed[value] = true;
             }
         }
-        kept.push_back(std::move(*node));
+        kept.push_back(std::move(node));
     }
     std::ranges::reverse(kept);
     graph.nodes = std::move(kept);

@@ -35,7 +35,8 @@ Quad toImage(const cv::RotatedRect& rectangle, cv::Size2f map, cv::Size2f image)
 cv::Size detectionSize(cv::Size image, const DbSettings& settings) {
     constexpr int kMultiple = 32;
     const auto [shorter, longer] = std::minmax(image.width, image.height);
-    const double enlarged = std::clamp(static_cast<double>(settings.leastShortSide) / shorter, 1.0, settings.mostEnlargement);
+    const double enlarged =
+        std::clamp(static_cast<double>(settings.leastShortSide) / shorter, 1.0, settings.mostEnlargement);
     const double scale = std::min(enlarged, static_cast<double>(settings.mostLongSide) / longer);
     const auto fit = [scale](int side) {
         return std::max(cvRound(std::floor(side * scale) / kMultiple), 1) * kMultiple;

@@ -9,8 +9,8 @@ namespace glyphscope {
 struct DbSettings {
     int leastShortSide = 736;
     int mostLongSide = 2000;
-/// Beyond this, the letters of a small crop grow larger than the network knows, and lines fall apart.
-double mostEnlargement = 3;
+    /// Beyond this, the letters of a small crop grow larger than the network knows, and lines fall apart.
+    double mostEnlargement = 3;
     float pixelThreshold = 0.2F;
     float boxThreshold = 0.45F;
     float unclipRatio = 1.4F;

@@ -6,22 +6,18 @@
 namespace glyphscope {
 namespace {
 
-/// Whether `value` comes from a softmax, perhaps through steps that only move or scale it.
-bool holdsProbabilities(const Graph& graph, ValueId value) {
-    for (auto node = graph.nodes.rbegin(); node != graph.nodes.rend(); ++node) {
-        if (node->outputs.front() != value) {
-            continue;
-        }
-        if (const auto* softmax = node->as<op::Softmax>()) {
-            return !softmax->logarithm;
-        }
-        if (!isView(node->op) && node->as<op::Transpose>() == nullptr && node->as<op::Binary>() == nullptr &&
-            node->as<op::Cast>() == nullptr) {
-            break;
-        }
-        value = node->input(0);
+/// Whether `value` comes from a softmax, perhaps through a few steps that only move or scale it.
+bool holdsProbabilities(const Graph& graph, ValueId value, int steps = 8) {
+    const auto node = std::ranges::find(graph.nodes, value, [](const Node& each) { return each.outputs.front(); });
+    if (node == graph.nodes.end()) {
+        return false;
     }
-    return false;
+    if (const auto* softmax = node->as<op::Softmax>()) {
+        return !softmax->logarithm;
+    }
+    const bool passesOn = isView(node->op) || node->as<op::Transpose>() != nullptr ||
+                          node->as<op::Binary>() != nullptr || node->as<op::Cast>() != nullptr;
+    return passesOn && steps > 0 && holdsProbabilities(graph, node->input(0), steps - 1);
 }
 
 /// Ends the network in its best class per step, so that thousands of scores never leave the device.

@@ -146,7 +146,11 @@ private:
 QImage loadImage(const Item& item, int longestSide) {
     static std::once_flag raised; // Qt's own limit would refuse A4 at 600 dpi.
     std::call_once(raised, [] { QImageReader::setAllocationLimit(static_cast<int>(16 * kMaxImagePixels >> 20)); });
-    return ImageFile(item).decode(longestSide);
+    try {
+        return ImageFile(item).decode(longestSide);
+    } catch (const std::bad_alloc& error) {
+        failOn(item.withPage(item.path), ErrorKind::Limit, describe(error));
+    }
 }
 
 } // namespace glyphscope

@@ -80,6 +80,7 @@ const CatalogueModel* ModelStore::find(const QString& name) const {
 std::vector<ModelEntry> ModelStore::entries() const {
 
     std::vector<ModelEntry> all;
+    all.reserve(catalogue_.size());
     for (const CatalogueModel& model : catalogue_) {
         all.push_back({model.name, model.name, QStringLiteral("%1 (%2)").arg(model.description, model.licence),
                        stateOf(model), model.bytes()});

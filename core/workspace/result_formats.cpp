@@ -3,6 +3,7 @@
 #include "core/workspace/qt_strings.h"
 
 #include <QCoreApplication>
+#include <QDir>
 #include <QSaveFile>
 
 #include <nlohmann/json.hpp>
@@ -115,9 +116,10 @@ void refuseToOverwrite(const QString& path, const std::vector<Item>& items) {
     }
     const bool isItem = std::ranges::any_of(
         items, [&](const Item& item) { return std::filesystem::equivalent(toPath(path), toPath(item.path), problem); });
-    if (isItem) {
+    // "--output *.png" makes the first image the output, and so takes it out of the inputs.
+    if (isItem || QDir::match(imageNameFilters(), QFileInfo(path).fileName())) {
         failOn(path, ErrorKind::Storage,
-               QCoreApplication::translate("Results", "this is one of the inputs, and will not be overwritten"));
+               QCoreApplication::translate("Results", "this is an image, and will not be overwritten"));
     }
 }
 

@@ -15,7 +15,7 @@ QByteArray formatTrace(const std::vector<RunReport>& reports);
 /// Replaces a file whole or not at all. Errors name the file.
 void saveFile(const QString& path, const QByteArray& contents);
 
-/// Throws if `path` is one of the items' files, under whatever name: results never replace their sources.
+/// Throws if `path` is an image, or one of the items' files under whatever name: results never replace their sources.
 void refuseToOverwrite(const QString& path, const std::vector<Item>& items);
 
 } // namespace glyphscope

@@ -95,6 +95,7 @@ private Q_SLOTS:
 
         const QByteArray before = readBytes(image_);
         QCOMPARE(cli({"ocr", "--model", "tessdata:eng", "--output", image_, image_}).status, 1);
+        QCOMPARE(cli({"ocr", "--model", "tessdata:eng", "--output", image_, "other.png"}).status, 1);
         QCOMPARE(readBytes(image_), before);
     }
 

@@ -195,7 +195,7 @@ private Q_SLOTS:
         VERIFY_CONTAINS(ui.find<NoticeBar>().text(), "no images");
         QCOMPARE(ui.shownLines(), kLetter);
 
-        ui.find<ModelPicker>().choose(empty.path());
+        ui.window().chooseModel(empty.path());
         QVERIFY(ui.waitUntilIdle());
         VERIFY_CONTAINS(ui.find<NoticeBar>().text(), "no .onnx");
         QTest::keyClick(&ui.find<ModelPicker>(), Qt::Key_Up);

@@ -69,7 +69,7 @@ private Q_SLOTS:
         QCOMPARE(detectionSize({640, 480}, {}), cv::Size(992, 736));
         QCOMPARE(detectionSize({4000, 3000}, {}), cv::Size(1984, 1504));
         QCOMPARE(detectionSize({320, 32}, {}), cv::Size(960, 96));
-Random random(3);
+        Random random(3);
         for (int round = 0; round < 500; ++round) {
             const cv::Size size = detectionSize(
                 {random.between(1, 1 << random.between(1, 16)), random.between(1, 1 << random.between(1, 16))}, {});

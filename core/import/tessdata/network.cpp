@@ -2,8 +2,6 @@
 
 #include "core/graph/error.h"
 
-#include <utility>
-
 namespace glyphscope::tessdata {
 namespace {
 
@@ -100,7 +98,8 @@ private:
         } else if (type == "Input" && value_ == kAbsent) {
             readInput();
         } else if (type == "Tanh" && onImage && pendingWindow_) {
-            readConvolution(*std::exchange(pendingWindow_, std::nullopt));
+            readConvolution(*pendingWindow_);
+            pendingWindow_.reset();
         } else if (pendingWindow_) {
             expect(false, "Convolve");
         } else if (type == "Convolve" && onImage) {
