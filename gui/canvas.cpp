@@ -148,7 +148,12 @@ void Canvas::paintBoxes(QPainter& painter) const {
         const bool stressed = selected || hovered_.row() == row;
         const QRgb resting = LineListModel::isDoubtful(line) ? kDoubtfulColour : kBoxColour;
         QColor colour(selected ? kSelectedColour : resting);
-        painter.setPen(QPen(colour, stressed ? 2 : 1, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin));
+        const double width = stressed ? 2.2 : 1.2;
+        painter.setBrush(Qt::NoBrush);
+        painter.setPen(QPen(QColor(255, 255, 255, 150), width + 1.6, Qt::SolidLine, Qt::RoundCap,
+                            Qt::RoundJoin)); // Sets it off on photos.
+        painter.drawPolygon(outline);
+        painter.setPen(QPen(colour, width, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin));
         colour.setAlpha(stressed ? 48 : 20);
         painter.setBrush(colour);
         painter.drawPolygon(outline);

@@ -6,6 +6,7 @@
 
 #include <QFileDialog>
 #include <QSettings>
+#include <QStyledItemDelegate>
 
 namespace glyphscope::gui {
 namespace {
@@ -21,6 +22,8 @@ ModelPicker::ModelPicker(const ModelStore& store) : store_(store), chosen_(QSett
     setToolTip(tr("The model that reads the text"));
     setSizeAdjustPolicy(AdjustToMinimumContentsLengthWithIcon);
     setMinimumContentsLength(22);
+    setMaxVisibleItems(20);
+    setItemDelegate(new QStyledItemDelegate(this)); // The default one ignores the style sheet.
     setFocusPolicy(Qt::TabFocus);
     connect(this, &QComboBox::activated, this, [this](int index) {
         if (!itemData(index).isValid()) {
@@ -68,7 +71,7 @@ void ModelPicker::refresh(const QString& automatic) {
         addItem(QFileInfo(own).fileName(), own);
         setItemData(count() - 1, plainToolTip(own), Qt::ToolTipRole);
     }
-    insertSeparator(count());
+
     addItem(tr("From a folder…"));
     if (!automatic.isEmpty()) {
         setItemText(0, tr("Automatic: %1").arg(titleOf(automatic)));

@@ -19,6 +19,13 @@ bool fits(const std::vector<std::string>& entries, Dim classes) {
 std::vector<std::string> parseDictionary(std::string_view text) {
     require(text.find('\0') == std::string_view::npos, "this is not UTF-8 text; save the dictionary as UTF-8");
     std::vector<std::string> entries = splitLines(text);
+    for (std::string& entry : entries) {
+        if (entry == " ") {
+            continue;
+        }
+        entry.erase(entry.find_last_not_of(" \t") + 1);
+        entry.erase(0, entry.find_first_not_of(" \t"));
+    }
     std::erase(entries, "");
     return entries;
 }

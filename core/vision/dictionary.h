@@ -6,7 +6,7 @@
 
 namespace glyphscope {
 
-/// One entry per line. A line that holds a space is an entry; an empty one is not.
+/// One entry per line. A line of exactly one space is an entry; other spaces, tabs and blank lines are ignored.
 std::vector<std::string> parseDictionary(std::string_view text);
 std::vector<std::string> readDictionary(const std::filesystem::path& file);
 

@@ -48,7 +48,7 @@ std::vector<CatalogueModel> readCatalogue() {
     QJsonParseError problem{};
     const QJsonDocument document = QJsonDocument::fromJson(source.readAll(), &problem);
     if (document.isNull()) {
-        failOn(path, ErrorKind::BadInput, problem.errorString());
+        failOn(path, ErrorKind::BadInput, problem.errorString() + " at byte " + QString::number(problem.offset));
     }
 
     std::vector<CatalogueModel> models;
@@ -58,7 +58,8 @@ std::vector<CatalogueModel> readCatalogue() {
         for (const QJsonValue file : entry["files"].toArray()) {
             models.back().files.push_back({file["repository"].toString(), file["revision"].toString(),
                                            file["name"].toString(), plainPath(file["target"], path),
-                                           file["bytes"].toInteger(), file["sha256"].toString().toLatin1().toLower()});
+                                           file["bytes"].toVariant().toLongLong(),
+                                           file["sha256"].toString().toLatin1().toLower()});
         }
     }
     if (models.empty()) {

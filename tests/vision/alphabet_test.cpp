@@ -54,6 +54,7 @@ private Q_SLOTS:
         const Strings expected{"a", "\u3000", "#", " "};
         QCOMPARE(parseDictionary("a\n\u3000\n#\n "), expected);
         QCOMPARE(parseDictionary("\uFEFFa\r\n\u3000\r\n#\r\n \r\n\r\n"), expected);
+        QCOMPARE(parseDictionary("a  \n\t \n \u3000\n\n#\t\n "), expected);
         VERIFY_CONTAINS(errorOf([] {
                             parseDictionary({"\xFF\xFE"
                                              "a\0",
