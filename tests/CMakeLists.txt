@@ -55,7 +55,7 @@ add_qt_test(vision/accuracy)
 set_property(TEST accuracy PROPERTY LABELS slow)
 add_qt_test(vision/alphabet glyphscope_opencv)
 add_qt_test(vision/geometry glyphscope_opencv)
-add_qt_test(vision/reading)
+add_qt_test(vision/reading onnx_proto)
 
 add_qt_test(workspace/image_loader)
 add_qt_test(workspace/model_store)

@@ -7,6 +7,8 @@
 #include <QTemporaryDir>
 #include <QTest>
 
+#include <onnx/onnx_pb.h>
+
 using namespace glyphscope;
 using namespace glyphscope::test;
 
@@ -28,6 +30,17 @@ QImage rotated(const QImage& image, double degrees) {
     page.fill(Qt::white);
     QPainter(&page).drawImage(0, 0, turned);
     return page;
+}
+
+QByteArray withInputShape(const QString& file, const Shape& shape) {
+    onnx::ModelProto model;
+    model.ParseFromString(readBytes(file).toStdString());
+    auto& dimensions =
+        *model.mutable_graph()->mutable_input(0)->mutable_type()->mutable_tensor_type()->mutable_shape()->mutable_dim();
+    for (int axis = 0; axis < dimensions.size(); ++axis) {
+        dimensions[axis].set_dim_value(shape[axis]);
+    }
+    return QByteArray::fromStdString(model.SerializeAsString());
 }
 
 } // namespace
@@ -129,6 +142,14 @@ private Q_SLOTS:
     void tesseractReadsPlainPages() {
         QFETCH(const QImage, image);
         QCOMPARE(textsOf(readWith(tesseract_, image)), kLines);
+    }
+
+    void networksOfFixedSizeWork() {
+        SKIP_WITHOUT_MODELS();
+        const QTemporaryDir folder;
+        writeBytes(folder.filePath("a.onnx"), withInputShape(detectorFile(), {1, 3, 320, 640}));
+        writeBytes(folder.filePath("b.onnx"), withInputShape(recogniserFile(), {1, 3, 48, 480}));
+        QCOMPARE(textsOf(readWith(load({folder.path()}), renderText(kLines))), kLines);
     }
 
     void rolesComeFromTheNetworks() {
