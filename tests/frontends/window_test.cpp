@@ -134,10 +134,12 @@ private Q_SLOTS:
         QVERIFY(ui.waitUntilReading());
         QList<QStringList> everShown;
         connect(&ui.bench().lines(), &QAbstractItemModel::modelReset, this, [&] { everShown << ui.shownLines(); });
+        const auto moveOn = [&] {
+            QThread::msleep(500); // Lets the letter's result arrive, and wait in the queue while the image changes.
+            ui.bench().show(2);
+        };
+        connect(&ui.bench(), &Workbench::modelReady, this, moveOn, Qt::SingleShotConnection);
         clickRow(ui.find<ImagePanel>().list(), 1);
-        QVERIFY(ui.waitUntilReading());
-        QThread::msleep(500); // Lets the letter's result arrive, and wait in the queue while the image changes.
-        ui.bench().show(2);
         QVERIFY(ui.waitUntilIdle());
         QCOMPARE(everShown, {kReceipt});
         ui.bench().lines().disconnect(this);
@@ -198,10 +200,10 @@ private Q_SLOTS:
         ui.window().chooseModel(empty.path());
         QVERIFY(ui.waitUntilIdle());
         VERIFY_CONTAINS(ui.find<NoticeBar>().text(), "no .onnx");
-        QTest::keyClick(&ui.find<ModelPicker>(), Qt::Key_Up);
+        QTest::keyClick(&ui.find<ModelPicker>(), Qt::Key_Home);
         QVERIFY(ui.waitUntilIdle());
         QCOMPARE(ui.shownLines(), kLetter);
-        QVERIFY(!ui.find<NoticeBar>().isVisible());
+        QCOMPARE(ui.find<ModelPicker>().currentText(), "Automatic: Tesseract English");
     }
 
     void remembersLayoutThemeAndRecentItems() {
