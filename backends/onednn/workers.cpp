@@ -15,7 +15,7 @@ constexpr Dim kChunksPerWorker = 8;
 
 } // namespace
 
-Workers::Workers(int count) : count_(count > 0 ? count : omp_get_num_procs()) {}
+Workers::Workers(int count) : count_(count > 0 ? count : omp_get_max_threads()) {}
 
 void Workers::run(Dim tasks, Dim cost, const Body& body) const {
     const bool alone = count_ == 1 || tasks * cost < kLeastSharedCost || omp_in_parallel() != 0;

@@ -12,7 +12,7 @@ class Workers {
 public:
     using Body = std::function<void(Dim begin, Dim end, int worker)>;
 
-    /// 0 means one for each core.
+    /// 0 means one for each core, or what OMP_NUM_THREADS says.
     explicit Workers(int count);
     int count() const { return count_; }
 
