@@ -4,6 +4,7 @@ add_library(glyphscope_backends STATIC
     reference/movement.cpp
     reference/reductions.cpp
     reference/reference_device.cpp
+    reference/selection.cpp
     registry.cpp)
 target_link_libraries(glyphscope_backends PUBLIC glyphscope_runtime)
 target_compile_definitions(glyphscope_backends PRIVATE GLYPHSCOPE_PLUGIN_SUFFIX="${CMAKE_SHARED_MODULE_SUFFIX}")
@@ -19,6 +20,7 @@ add_library(glyphscope_onednn MODULE
     onednn/convolution.cpp
     onednn/elementwise.cpp
     onednn/fused_output.cpp
+    onednn/gathering.cpp
     onednn/library.cpp
     onednn/lstm.cpp
     onednn/matmul.cpp

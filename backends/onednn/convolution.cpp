@@ -10,8 +10,8 @@ namespace {
 /// Copies the windows of output pixels into rows [height, width, channels of one group].
 class PatchGatherer {
 public:
-    PatchGatherer(std::vector<Image> images, Dim channels, Dim groupChannels)
-        : images_(std::move(images)), channels_(channels), groupChannels_(groupChannels) {
+    PatchGatherer(std::vector<Image> images, Dim channels, Dim groupChannels, bool transposed)
+        : images_(std::move(images)), channels_(channels), groupChannels_(groupChannels), transposed_(transposed) {
         for (const Image& image : images_) {
             pixels_.add(image.outputPixels());
         }
@@ -24,7 +24,8 @@ public:
         const auto plain = [](const Sweep& sweep) {
             return sweep.kernel == 1 && sweep.stride == 1 && sweep.output == sweep.input;
         };
-        return channels_ == groupChannels_ && plain(images_.front().sweeps.y) && plain(images_.front().sweeps.x);
+        return !transposed_ && channels_ == groupChannels_ && plain(images_.front().sweeps.y) &&
+               plain(images_.front().sweeps.x);
     }
 
     RowSource source(const float* input, Dim group) const {
@@ -46,16 +47,25 @@ public:
     }
 
 private:
+    /// In a transposed convolution, most taps of an output pixel fall between the input's pixels.
+    Dim sourceOf(const Sweep& sweep, Dim position, Dim tap) const {
+        if (!transposed_) {
+            return sweep.source(position, tap);
+        }
+        const Dim distance = position - sweep.source(0, tap);
+        return distance % sweep.stride == 0 ? distance / sweep.stride : -1;
+    }
+
     float* copyPatch(const Sweeps& sweeps, const float* pixels, Dim row, Dim column, float* next) const {
         const auto& [y, x] = sweeps;
-        const bool contiguous = x.dilation == 1 && channels_ == groupChannels_ && x.source(column, 0) >= 0 &&
-                                x.source(column, x.kernel) <= x.input;
+        const bool contiguous = !transposed_ && x.dilation == 1 && channels_ == groupChannels_ &&
+                                x.source(column, 0) >= 0 && x.source(column, x.kernel) <= x.input;
         const Dim tapsAtOnce = contiguous ? x.kernel : 1;
         const Dim count = tapsAtOnce * groupChannels_;
         for (Dim ky = 0; ky < y.kernel; ++ky) {
-            const Dim sourceY = y.source(row, ky);
+            const Dim sourceY = sourceOf(y, row, ky);
             for (Dim kx = 0; kx < x.kernel; kx += tapsAtOnce) {
-                const Dim sourceX = x.source(column, kx);
+                const Dim sourceX = sourceOf(x, column, kx);
                 const bool inside = sourceY >= 0 && sourceY < y.input && sourceX >= 0 && sourceX < x.input;
                 next = inside ? std::copy_n(pixels + (sourceY * x.input + sourceX) * channels_, count, next)
                               : std::fill_n(next, count, 0.0F);
@@ -68,39 +78,44 @@ private:
     Segments pixels_;
     Dim channels_;
     Dim groupChannels_;
+    bool transposed_;
 };
 
-const PackedMatrix& packGroup(const Tensor& weights, Dim group, Dim groups, Dim tileRows, NodeState& state) {
-    const Dim columns = weights.shape()[0] / groups;
-    const Dim channels = weights.shape()[1];
+const PackedMatrix& packGroup(const Tensor& weights, Dim group, Dim groups, bool transposed, Dim tileRows,
+                              NodeState& state) {
+    const Dim outer = weights.shape()[0] / groups;
+    const Dim inner = weights.shape()[1];
     const Dim taps = weights.shape()[2] * weights.shape()[3];
-    return state.matrix(group, taps * channels, columns, tileRows, [&](Dim column, float* target) {
-        const float* filter = &weights.floats()[(group * columns + column) * channels * taps];
+    const Dim channels = transposed ? outer : inner;
+    const Dim channelStride = transposed ? inner * taps : taps;
+    return state.matrix(group, taps * channels, transposed ? inner : outer, tileRows, [&](Dim column, float* target) {
+        const float* filter = &weights.floats()[(group * outer * inner + column * (transposed ? 1 : inner)) * taps];
         for (Dim tap = 0; tap < taps; ++tap) {
             for (Dim channel = 0; channel < channels; ++channel) {
-                *target++ = filter[channel * taps + tap];
+                *target++ = filter[channel * channelStride + tap];
             }
         }
     });
 }
 
-Step prepareDense(const op::Conv& conv, const StepRequest& request, NodeState& state) {
-    const Tensor& weights = *request.known(1, 0);
-    const Dim outChannels = weights.shape()[0];
-    std::vector<Image> images = imagesOf(request.inputs[0], conv.window, kernelOf(weights.shape()));
+Step prepareDense(std::vector<Image> images, Dim groupCount, bool transposed, const Epilogue& epilogue,
+                  const StepRequest& request, NodeState& state) {
+    const Dim inChannels = request.inputs[0].shapes.front()[1];
+    const Dim outChannels = request.outputs[0].shapes.front()[1];
     const bool pooled = std::ranges::all_of(images, [](const Image& image) { return image.outputPixels() == 1; });
-    std::vector<const PackedMatrix*> groups(conv.groups);
-    for (Dim group = 0; group < conv.groups; ++group) {
-        groups[group] = &packGroup(weights, group, conv.groups, pooled ? kNarrowTileRows : kTileRows, state);
+    std::vector<const PackedMatrix*> groups(groupCount);
+    for (Dim group = 0; group < groupCount; ++group) {
+        groups[group] = &packGroup(*request.known(1, 0), group, groupCount, transposed,
+                                   pooled ? kNarrowTileRows : kTileRows, state);
     }
 
-    const PatchGatherer patches(std::move(images), weights.shape()[1] * conv.groups, weights.shape()[1]);
+    const PatchGatherer patches(std::move(images), inChannels, inChannels / groupCount, transposed);
     Step step = stepWithEpilogue((patches.isPointwise() ? "" : "patches + ") + groups[0]->kernelName(), request,
                                  Layout::ChannelsLast, {0});
     step.scratchBytes = tiledScratchBytes(state.workers, *groups[0]);
     step.run = [=, workers = state.workers](const Buffers& buffers) {
-        const FusedOutput output{conv.epilogue, buffers, outChannels};
-        for (Dim group = 0; group < conv.groups; ++group) {
+        const FusedOutput output{epilogue, buffers, outChannels};
+        for (Dim group = 0; group < groupCount; ++group) {
             multiplyTiled(workers, *groups[group], patches.rows(), buffers.scratch,
                           patches.source(buffers.in(0), group), [&](ProductTile tile) {
                               tile.firstColumn += group * groups[group]->columns();
@@ -148,7 +163,9 @@ Prepared prepare(const op::Conv& conv, const StepRequest& request, NodeState& st
         return *refusal;
     }
     const bool depthwise = weights[0] == conv.groups && weights[1] == 1;
-    return depthwise ? prepareDepthwise(conv, request, state) : prepareDense(conv, request, state);
+    return depthwise ? prepareDepthwise(conv, request, state)
+                     : prepareDense(imagesOf(request.inputs[0], conv.window, kernelOf(weights)), conv.groups, false,
+                                    conv.epilogue, request, state);
 }
 
 Prepared prepare(const op::ConvTranspose& conv, const StepRequest& request, NodeState& state) {
@@ -163,8 +180,11 @@ Prepared prepare(const op::ConvTranspose& conv, const StepRequest& request, Node
     const Window& window = conv.window;
     if (conv.groups != 1 || window.strides != kernel || window.dilations != Pair{1, 1} || window.padBefore != Pair{} ||
         window.padAfter != Pair{} || conv.outputPadding != Pair{}) {
-        return Refusal{"it is grouped or padded, or its stride is not its kernel size"};
+        return prepareDense(imagesOf(request.inputs[0], conv, kernel), conv.groups, true, conv.epilogue, request,
+                            state);
     }
+
+    // Each input pixel fills a block of its own, so no product is wasted on zeros.
 
     const Dim depth = weights.shape()[0];
     const Dim channels = weights.shape()[1];

@@ -1,6 +1,7 @@
 #pragma once
 
-// The operators that this backend runs. Each prepare() may assume float inputs and no empty operand.
+// The operators that this backend runs. Each prepare() may assume that no operand is empty, and that its data is
+// float unless it only moves elements.
 
 #include "backends/onednn/tiled_product.h"
 #include "core/graph/op_geometry.h"
@@ -46,13 +47,22 @@ Prepared prepare(const op::Reduce& reduce, const StepRequest& request, NodeState
 Prepared prepare(const op::LayerNorm& norm, const StepRequest& request, NodeState& state);
 Prepared prepare(const op::Softmax& softmax, const StepRequest& request, NodeState& state);
 Prepared prepare(const op::BestClass& best, const StepRequest& request, NodeState& state);
+Prepared prepare(const op::ArgExtreme& extreme, const StepRequest& request, NodeState& state);
+Prepared prepare(const op::TopK& top, const StepRequest& request, NodeState& state);
+
+// gathering.cpp
+Prepared prepare(const op::Gather& gather, const StepRequest& request, NodeState& state);
+Prepared prepare(const op::Pad& pad, const StepRequest& request, NodeState& state);
+Prepared prepare(const op::Tile& tile, const StepRequest& request, NodeState& state);
+Prepared prepare(const op::Resize& resize, const StepRequest& request, NodeState& state);
+Prepared prepare(const op::GridSample& sample, const StepRequest& request, NodeState& state);
 
 // movement.cpp
 Prepared prepare(const op::Transpose& transpose, const StepRequest& request, NodeState& state);
 Prepared prepare(const op::Concat& concat, const StepRequest& request, NodeState& state);
 Prepared prepare(const op::Split& split, const StepRequest& request, NodeState& state);
 Prepared prepare(const op::Slice& slice, const StepRequest& request, NodeState& state);
-Prepared prepare(const op::Resize& resize, const StepRequest& request, NodeState& state);
+Prepared prepare(const op::Expand& expand, const StepRequest& request, NodeState& state);
 Step prepareRelayout(const Operand& operand, Layout target, const Workers& workers);
 
 } // namespace glyphscope::onednn

@@ -7,7 +7,7 @@ namespace {
 /// A list of strided copies from inputs to outputs.
 class Copies {
 public:
-    explicit Copies(const Workers& workers) : workers_(workers) {}
+    Copies(const Workers& workers, DataType type) : workers_(workers), type_(type) {}
 
     void add(const Shape& shape, std::size_t output, const Placement& to, std::size_t input, const Placement& from) {
         copies_.push_back({{shape, to, from}, input, output});
@@ -15,12 +15,18 @@ public:
     }
 
     void operator()(const Buffers& buffers) const {
+        withElementType(type_, [&]<typename T>(T) { this->run<T>(buffers); });
+    }
+
+private:
+    template <typename T>
+    void run(const Buffers& buffers) const {
         elements_.share(workers_, 1, [&](std::size_t index, Dim begin, Dim end) {
             const Copy& copy = copies_[index];
             const Dim targetStride = copy.loop.runStrides()[0];
             const Dim sourceStride = copy.loop.runStrides()[1];
-            float* output = buffers.out(copy.output);
-            const float* input = buffers.in(copy.input);
+            T* output = buffers.out<T>(copy.output);
+            const T* input = buffers.in<T>(copy.input);
             copy.loop.visit(begin, end, [=](const StridedLoop::Offsets& at, Dim length) {
                 if (targetStride == 1 && sourceStride == 1) {
                     std::copy_n(input + at[1], length, output + at[0]);
@@ -33,7 +39,6 @@ public:
         });
     }
 
-private:
     struct Copy {
         StridedLoop loop;
         std::size_t input;
@@ -41,6 +46,7 @@ private:
     };
 
     Workers workers_;
+    DataType type_;
     std::vector<Copy> copies_;
     Segments elements_;
 };
@@ -51,7 +57,7 @@ Step copyView(const StepRequest& request, Layout target, const Workers& workers,
     const Operand& input = request.inputs[0];
     const std::vector<Placement> to = placementsOf(request.outputs[0], target);
     std::vector<Placement> from = placementsOf(input, input.layout);
-    Copies copies(workers);
+    Copies copies(workers, input.type);
     for (std::size_t item = 0; item < request.items(); ++item) {
         view(item, from[item]);
         copies.add(request.outputs[0].shapes[item], 0, to[item], 0, from[item]);
@@ -75,14 +81,6 @@ void forEachPart(const Operand& whole, const std::vector<Operand>& parts, Dim ax
         }
     }
 }
-
-/// The nearest-neighbour resize of one item, as offsets into the input.
-struct NearestItem {
-    Dim channels;
-    Dim outputOffset;
-    std::vector<Dim> rowOffsets{}; ///< For every row of every image.
-    std::vector<Dim> columnOffsets{};
-};
 
 } // namespace
 
@@ -112,7 +110,7 @@ Prepared prepare(const op::Concat& concat, const StepRequest& request, NodeState
     const Layout layout = std::ranges::count(request.inputs, Layout::ChannelsLast, &Operand::layout) > 0
                               ? Layout::ChannelsLast
                               : Layout::Plain;
-    Copies copies(state.workers);
+    Copies copies(state.workers, request.inputs[0].type);
     forEachPart(request.outputs[0], request.inputs, concat.axis, layout,
                 [&](std::size_t part, const Shape& shape, const Placement& own, const Placement& inWhole) {
                     copies.add(shape, 0, inWhole, part, own);
@@ -125,7 +123,7 @@ Prepared prepare(const op::Concat& concat, const StepRequest& request, NodeState
 
 Prepared prepare(const op::Split& split, const StepRequest& request, NodeState& state) {
     const Layout layout = request.inputs[0].layout;
-    Copies copies(state.workers);
+    Copies copies(state.workers, request.inputs[0].type);
     forEachPart(request.inputs[0], request.outputs, split.axis, layout,
                 [&](std::size_t part, const Shape& shape, const Placement& own, const Placement& inWhole) {
                     copies.add(shape, part, own, 0, inWhole);
@@ -135,44 +133,10 @@ Prepared prepare(const op::Split& split, const StepRequest& request, NodeState& 
     return step;
 }
 
-Prepared prepare(const op::Resize& resize, const StepRequest& request, NodeState& state) {
-    if (resize.mode != op::Resize::Mode::Nearest || request.inputs[0].rank() != 4) {
-        return Refusal{"it is not a nearest-neighbour resize of images"};
-    }
-    const std::vector<Placement> from = placementsOf(request.inputs[0], Layout::ChannelsLast);
-    const std::vector<Dim> outputOffsets = request.outputs[0].offsets();
-    std::vector<NearestItem> items;
-    Segments rows;
-    for (std::size_t index = 0; index < request.items(); ++index) {
-        const std::vector<ResizedAxis> axes =
-            resizedAxes(resize, request.inputs[0].shapes[index], request.known(1, index), request.known(2, index));
-        if (axes[0].scale != 1 || axes[1].scale != 1) {
-            return Refusal{"it resizes the batch or the channels"};
-        }
-        const Shape& strides = from[index].strides;
-        NearestItem& item = items.emplace_back(NearestItem{axes[1].input, outputOffsets[index]});
-        for (Dim row = 0; row < axes[0].input * axes[2].output; ++row) {
-            item.rowOffsets.push_back(from[index].offset + row / axes[2].output * strides[0] +
-                                      nearestSource(resize, axes[2], row % axes[2].output) * strides[2]);
-        }
-        for (Dim column = 0; column < axes[3].output; ++column) {
-            item.columnOffsets.push_back(nearestSource(resize, axes[3], column) * strides[3]);
-        }
-        rows.add(std::ssize(item.rowOffsets));
-    }
-    Step step = Step::dense("nearest", request, Layout::ChannelsLast, {0});
-    step.run = [=, &state, cost = request.outputs[0].elements() / rows.total()](const Buffers& buffers) {
-        rows.share(state.workers, cost, [&](std::size_t index, Dim begin, Dim end) {
-            const NearestItem& item = items[index];
-            float* next = buffers.out() + item.outputOffset + begin * std::ssize(item.columnOffsets) * item.channels;
-            for (Dim row = begin; row < end; ++row) {
-                for (const Dim column : item.columnOffsets) {
-                    next = std::copy_n(buffers.in(0) + item.rowOffsets[row] + column, item.channels, next);
-                }
-            }
-        });
-    };
-    return step;
+Prepared prepare(const op::Expand& /*expand*/, const StepRequest& request, NodeState& state) {
+    return copyView(request, Layout::Plain, state.workers, [&](std::size_t item, Placement& from) {
+        from.strides = broadcastStrides(request.inputs[0].shapes[item], from.strides, request.outputs[0].rank());
+    });
 }
 
 } // namespace glyphscope::onednn

@@ -14,8 +14,14 @@ bool hasEmptyItem(const Operand& operand) {
     return std::ranges::any_of(operand.shapes, [](const Shape& shape) { return elementCount(shape) == 0; });
 }
 
+bool movesAnyType(const Op& operation) {
+    return std::holds_alternative<op::Concat>(operation) || std::holds_alternative<op::Split>(operation) ||
+           std::holds_alternative<op::Slice>(operation) || std::holds_alternative<op::Transpose>(operation) ||
+           std::holds_alternative<op::Expand>(operation) || std::holds_alternative<op::Gather>(operation);
+}
+
 Prepared prepareAny(const Op& operation, const StepRequest& request, NodeState& state) {
-    if (request.inputs[0].type != DataType::Float) {
+    if (request.inputs[0].type != DataType::Float && !movesAnyType(operation)) {
         return Refusal{"its data is not float"};
     }
     if (hasEmptyItem(request.inputs[0]) || std::ranges::any_of(request.outputs, hasEmptyItem)) {

@@ -25,6 +25,65 @@ Step stepOverRows(std::string kernel, const StepRequest& request, std::size_t ax
     return step;
 }
 
+/// Some neighbouring columns of a matrix, whose rows run over the axes that are worked along.
+struct Columns {
+    Dim offset;
+    Dim reducedOffset; ///< Where they lie in an output that has one row for each matrix.
+    Dim rows;
+    Dim stride;
+    Dim count;
+};
+
+/// A step that calls body(buffers, columns) for all of the plain first input, with rows over axes [first, last).
+template <typename Body>
+Step stepOverColumns(std::string kernel, const StepRequest& request, std::size_t first, std::size_t last,
+                     const Workers& workers, Body body) {
+    static constexpr Dim kColumnsAtOnce = 256;
+    std::vector<Columns> starts;
+    Segments tasks;
+    Columns next{};
+    for (const Shape& shape : request.inputs[0].shapes) {
+        const Dim matrices = elementCount(shape, 0, first);
+        next.rows = elementCount(shape, first, last);
+        next.stride = elementCount(shape, last, shape.size());
+        starts.push_back(next);
+        tasks.add(matrices * ceilDiv(next.stride, kColumnsAtOnce));
+        next.offset += request.inputs[0].shared ? 0 : elementCount(shape);
+        next.reducedOffset += matrices * next.stride;
+    }
+    Step step = Step::dense(std::move(kernel), request, Layout::Plain, {0});
+    step.run = [=](const Buffers& buffers) {
+        tasks.share(workers, next.rows * std::min(next.stride, kColumnsAtOnce),
+                    [&](std::size_t item, Dim begin, Dim end) {
+                        const Columns& start = starts[item];
+                        const Dim parts = ceilDiv(start.stride, kColumnsAtOnce);
+                        for (Dim task = begin; task < end; ++task) {
+                            const Dim matrix = task / parts * start.stride;
+                            const Dim column = task % parts * kColumnsAtOnce;
+                            body(buffers, Columns{start.offset + matrix * start.rows + column,
+                                                  start.reducedOffset + matrix + column, start.rows, start.stride,
+                                                  std::min(kColumnsAtOnce, start.stride - column)});
+                        }
+                    });
+    };
+    return step;
+}
+
+void reduceColumns(op::Reduce::Kind kind, const Buffers& buffers, const Columns& columns) {
+    using enum op::Binary::Kind;
+    const float* source = buffers.in(0) + columns.offset;
+    float* target = buffers.out() + columns.reducedOffset;
+    std::copy_n(source, columns.count, target);
+    for (Dim row = 1; row < columns.rows; ++row) {
+        combineRuns(kind == op::Reduce::Kind::Max ? Max : Add, {target, false}, {source + row * columns.stride, false},
+                    target, columns.count);
+    }
+    if (kind == op::Reduce::Kind::Mean) {
+        const auto rows = static_cast<float>(columns.rows);
+        combineRuns(Div, {target, false}, {&rows, true}, target, columns.count);
+    }
+}
+
 /// Sums each channel of channels-last images. Bands have a fixed size, so the thread count never changes a sum.
 Step sumOverPixels(const StepRequest& request, bool average, const Workers& workers) {
     static constexpr Dim kBandPixels = 1024;
@@ -69,20 +128,29 @@ Step sumOverPixels(const StepRequest& request, bool average, const Workers& work
 } // namespace
 
 Prepared prepare(const op::Reduce& reduce, const StepRequest& request, NodeState& state) {
-    const bool average = reduce.kind == op::Reduce::Kind::Mean;
+    using enum op::Reduce::Kind;
+    const op::Reduce::Kind kind = reduce.kind;
     const std::vector<bool> reduced = reducedAxes(reduce, request.inputs[0].rank());
-    if ((!average && reduce.kind != op::Reduce::Kind::Sum) || !std::is_sorted(reduced.begin(), reduced.end())) {
-        return Refusal{"it is not a sum or mean over the last axes"};
+    const auto begin = std::find(reduced.begin(), reduced.end(), true);
+    const auto end = std::find(begin, reduced.end(), false);
+    if ((kind != Mean && kind != Sum && kind != Max) || std::find(end, reduced.end(), true) != reduced.end()) {
+        return Refusal{"it is not a sum, mean or maximum over neighbouring axes"};
     }
-    const auto axis = static_cast<std::size_t>(std::count(reduced.begin(), reduced.end(), false));
-    if (request.inputs[0].layout == Layout::ChannelsLast && axis == 2 && request.inputs[0].agreesOn(1)) {
-        return sumOverPixels(request, average, state.workers);
+    const auto axis = static_cast<std::size_t>(begin - reduced.begin());
+    if (end != reduced.end()) {
+        return stepOverColumns(
+            "reduce columns", request, axis, end - reduced.begin(), state.workers,
+            [kind](const Buffers& buffers, const Columns& columns) { reduceColumns(kind, buffers, columns); });
     }
-    return stepOverRows("sum of rows", request, axis, state.workers,
-                        [average](const Buffers& buffers, Dim row, Dim offset, Dim length) {
-                            buffers.out()[row] =
-                                sumRow(buffers.in(0) + offset, length) / (average ? static_cast<float>(length) : 1);
-                        });
+    if (request.inputs[0].layout == Layout::ChannelsLast && kind != Max && axis == 2 && request.inputs[0].agreesOn(1)) {
+        return sumOverPixels(request, kind == Mean, state.workers);
+    }
+    return stepOverRows(
+        "reduce rows", request, axis, state.workers, [kind](const Buffers& buffers, Dim row, Dim offset, Dim length) {
+            const float* values = buffers.in(0) + offset;
+            buffers.out()[row] = kind == Max ? bestOfRow(values, length, false).value
+                                             : sumRow(values, length) / (kind == Mean ? static_cast<float>(length) : 1);
+        });
 }
 
 Prepared prepare(const op::LayerNorm& norm, const StepRequest& request, NodeState& state) {
@@ -106,8 +174,15 @@ Prepared prepare(const op::LayerNorm& norm, const StepRequest& request, NodeStat
 Prepared prepare(const op::Softmax& softmax, const StepRequest& request, NodeState& state) {
     const std::size_t rank = request.inputs[0].rank();
     const std::size_t axis = axisIndex(softmax.axis, rank);
-    if (softmax.logarithm || (axis + 1 != rank && !softmax.throughLastAxis)) {
-        return Refusal{"it is not a plain softmax over the last axis"};
+    if (softmax.logarithm) {
+        return Refusal{"it gives logarithms"};
+    }
+    if (axis + 1 != rank && !softmax.throughLastAxis) {
+        return stepOverColumns("softmax of columns", request, axis, axis + 1, state.workers,
+                               [](const Buffers& buffers, const Columns& columns) {
+                                   softmaxColumns(buffers.in(0) + columns.offset, columns.rows, columns.stride,
+                                                  columns.count, buffers.out() + columns.offset);
+                               });
     }
     return stepOverRows("softmax", request, axis, state.workers,
                         [](const Buffers& buffers, Dim /*row*/, Dim offset, Dim length) {
@@ -122,6 +197,38 @@ Prepared prepare(const op::BestClass& best, const StepRequest& request, NodeStat
                             buffers.out<Dim>(0)[row] = winner.index;
                             buffers.out(1)[row] = winner.value;
                         });
+}
+
+Prepared prepare(const op::ArgExtreme& extreme, const StepRequest& request, NodeState& state) {
+    const std::size_t last = request.inputs[0].rank() - 1;
+    if (extreme.smallest || extreme.lastOfEqual || axisIndex(extreme.axis, last + 1) != last) {
+        return Refusal{"it is not the first maximum along the last axis"};
+    }
+    return stepOverRows("best class", request, last, state.workers,
+                        [](const Buffers& buffers, Dim row, Dim offset, Dim length) {
+                            buffers.out<Dim>()[row] = bestOfRow(buffers.in(0) + offset, length, false).index;
+                        });
+}
+
+Prepared prepare(const op::TopK& top, const StepRequest& request, NodeState& state) {
+    const std::size_t last = request.inputs[0].rank() - 1;
+    if (top.smallest || axisIndex(top.axis, last + 1) != last || !request.outputs[0].agreesOn(last)) {
+        return Refusal{"it is not a fixed number of maxima along the last axis"};
+    }
+    const Dim count = request.outputs[0].shapes.front().back();
+    return stepOverRows(
+        "partial sort", request, last, state.workers, [count](const Buffers& buffers, Dim row, Dim offset, Dim length) {
+            const float* values = buffers.in(0) + offset;
+            std::vector<std::pair<float, Dim>> order(length);
+            for (Dim i = 0; i < length; ++i) {
+                order[i] = {std::isnan(values[i]) ? std::numeric_limits<float>::infinity() : -values[i], i};
+            }
+            std::partial_sort(order.begin(), order.begin() + count, order.end());
+            for (Dim place = 0; place < count; ++place) {
+                buffers.out(0)[row * count + place] = values[order[place].second];
+                buffers.out<Dim>(1)[row * count + place] = order[place].second;
+            }
+        });
 }
 
 } // namespace glyphscope::onednn

@@ -101,6 +101,35 @@ void softmaxRow(const float* source, Dim count, float* target) {
                   [=](Dim i, auto access) HWY_ATTR { access.store(access.load(target + i) * factor, target + i); });
 }
 
+void softmaxColumns(const float* source, Dim rows, Dim stride, Dim columns, float* target) {
+    forEachVector(columns, [=](Dim i, auto access) HWY_ATTR {
+        const Dim end = i + rows * stride;
+        Vector largest = access.load(source + i);
+        for (Dim at = i; at < end; at += stride) {
+            largest = hn::Max(largest, access.load(source + at));
+        }
+        Vector total = splat(0);
+        for (Dim at = i; at < end; at += stride) {
+            const Vector power = boundedExp(access.load(source + at) - largest);
+            access.store(power, target + at);
+            total = total + power;
+        }
+        for (Dim at = i; at < end; at += stride) {
+            access.store(access.load(target + at) / total, target + at);
+        }
+    });
+}
+
+void blendPixels(const float* image, const GridTaps& taps, Dim channels, float* target) {
+    forEachVector(channels, [&](Dim i, auto access) HWY_ATTR {
+        Vector sum = splat(0);
+        for (std::size_t corner = 0; corner < taps.cells.size(); ++corner) {
+            sum = hn::MulAdd(splat(taps.weights[corner]), access.load(image + taps.cells[corner] * channels + i), sum);
+        }
+        access.store(sum, target + i);
+    });
+}
+
 RowWinner bestOfRow(const float* source, Dim count, bool softmax) {
     const float largest = largestOf(source, count);
     Dim index = 0;
@@ -128,6 +157,8 @@ HWY_EXPORT(sumColumns);
 HWY_EXPORT(sumRow);
 HWY_EXPORT(normaliseRow);
 HWY_EXPORT(softmaxRow);
+HWY_EXPORT(softmaxColumns);
+HWY_EXPORT(blendPixels);
 HWY_EXPORT(bestOfRow);
 
 bool isVectorised(op::Binary::Kind kind) {
@@ -154,6 +185,14 @@ void normaliseRow(const float* source, Dim count, float epsilon, const float* sc
 
 void softmaxRow(const float* source, Dim count, float* target) {
     HWY_DYNAMIC_DISPATCH(softmaxRow)(source, count, target);
+}
+
+void softmaxColumns(const float* source, Dim rows, Dim stride, Dim columns, float* target) {
+    HWY_DYNAMIC_DISPATCH(softmaxColumns)(source, rows, stride, columns, target);
+}
+
+void blendPixels(const float* image, const GridTaps& taps, Dim channels, float* target) {
+    HWY_DYNAMIC_DISPATCH(blendPixels)(image, taps, channels, target);
 }
 
 RowWinner bestOfRow(const float* source, Dim count, bool softmax) {

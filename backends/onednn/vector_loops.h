@@ -58,6 +58,10 @@ void combineRuns(op::Binary::Kind kind, Run a, Run b, float* target, Dim count);
 /// target[c] = the sum of column c of a dense matrix.
 void sumColumns(const float* source, Dim rows, Dim columns, float* target);
 float sumRow(const float* source, Dim count);
+/// A softmax down each of `columns` columns, whose `rows` values lie `stride` apart.
+void softmaxColumns(const float* source, Dim rows, Dim stride, Dim columns, float* target);
+/// The weighted sum of four pixels of a channels-last image.
+void blendPixels(const float* image, const GridTaps& taps, Dim channels, float* target);
 /// `scale` and `shift` may be null.
 void normaliseRow(const float* source, Dim count, float epsilon, const float* scale, const float* shift, float* target);
 void softmaxRow(const float* source, Dim count, float* target);

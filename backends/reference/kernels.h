@@ -39,6 +39,11 @@ void compute(const op::Reduce& reduce, const Operands& io);
 void compute(const op::ArgExtreme& extreme, const Operands& io);
 void compute(const op::BestClass& best, const Operands& io);
 
+// selection.cpp
+void compute(const op::TopK& top, const Operands& io);
+void compute(const op::Suppress& suppress, const Operands& io);
+void compute(const op::NonZero& nonZero, const Operands& io);
+
 // movement.cpp
 void compute(const op::Resize& resize, const Operands& io);
 void compute(const op::Transpose& transpose, const Operands& io);
@@ -46,6 +51,10 @@ void compute(const op::Concat& concat, const Operands& io);
 void compute(const op::Split& split, const Operands& io);
 void compute(const op::Slice& slice, const Operands& io);
 void compute(const op::Gather& gather, const Operands& io);
+void compute(const op::GatherElements& gather, const Operands& io);
+void compute(const op::GatherNd& gather, const Operands& io);
+void compute(const op::ScatterNd& scatter, const Operands& io);
+void compute(const op::GridSample& sample, const Operands& io);
 void compute(const op::Expand& expand, const Operands& io);
 void compute(const op::Tile& tile, const Operands& io);
 void compute(const op::Pad& pad, const Operands& io);

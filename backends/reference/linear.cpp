@@ -24,13 +24,16 @@ void finish(const Epilogue& epilogue, const std::vector<double>& sums, const Sha
 /// Adds one input plane, filtered by `kernel`, to one output plane.
 void correlate(const float* plane, const float* kernel, const Sweeps& sweeps, double* sums) {
     const auto& [y, x] = sweeps;
-    for (Dim row = 0; row < y.output; ++row) {
-        for (Dim column = 0; column < x.output; ++column) {
-            double& sum = sums[row * x.output + column];
+    for (Dim kx = 0; kx < x.kernel; ++kx) {
+        // The columns at which this tap lies inside the input.
+        const Dim first = ceilDiv(std::max<Dim>(-x.source(0, kx), 0), x.stride);
+        const Dim end = std::min(ceilDiv(std::max<Dim>(x.input - x.source(0, kx), 0), x.stride), x.output);
+        for (Dim row = 0; row < y.output; ++row) {
             for (Dim ky = y.firstTap(row), endY = y.endTap(row); ky < endY; ++ky) {
-                for (Dim kx = x.firstTap(column), endX = x.endTap(column); kx < endX; ++kx) {
-                    sum +=
-                        double{plane[y.source(row, ky) * x.input + x.source(column, kx)]} * kernel[ky * x.kernel + kx];
+                const float* line = plane + y.source(row, ky) * x.input;
+                const double weight = kernel[ky * x.kernel + kx];
+                for (Dim column = first; column < end; ++column) {
+                    sums[row * x.output + column] += weight * line[x.source(column, kx)];
                 }
             }
         }

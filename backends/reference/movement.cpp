@@ -1,6 +1,6 @@
 #include "backends/reference/indexing.h"
 #include "backends/reference/kernels.h"
-#include "core/graph/error.h"
+#include <utility>
 
 namespace glyphscope::reference {
 namespace {
@@ -59,23 +59,23 @@ Tensor interpolateAlong(const op::Resize& resize, const Tensor& in, std::size_t 
     return out;
 }
 
-Dim paddedSource(op::Pad::Mode mode, Dim position, Dim size) {
-    if (position >= 0 && position < size) {
-        return position;
-    }
-    const auto modulo = [position](Dim period) { return (position % period + period) % period; };
-    switch (mode) {
-    case op::Pad::Mode::Edge: return std::clamp<Dim>(position, 0, size - 1);
-    case op::Pad::Mode::Wrap: return modulo(size);
-    case op::Pad::Mode::Reflect: return size == 1 ? 0 : size - 1 - std::abs(modulo(2 * size - 2) - (size - 1));
-    default: return kOutside;
-    }
-}
-
 /// The bytes of `tensor` whose indices before `axis` are, together, number `outer`.
 std::span<std::byte> slab(const Tensor& tensor, std::size_t axis, Dim outer) {
     const std::size_t bytes = elementCount(tensor.shape(), axis, tensor.rank()) * sizeOf(tensor.type());
     return tensor.bytes().subspan(outer * bytes, bytes);
+}
+
+/// Visits the part of `tensor` that each row of `indices` addresses.
+template <typename Visitor>
+void forEachAddressed(const Tensor& tensor, const Tensor& indices, Visitor visitor) {
+    const Dim depth = indices.shape().back();
+    for (Dim start = 0; start < indices.count(); start += depth) {
+        Dim outer = 0;
+        for (Dim axis = 0; axis < depth; ++axis) {
+            outer = outer * tensor.shape()[axis] + positionIn(indices.ints()[start + axis], tensor.shape()[axis]);
+        }
+        visitor(slab(tensor, depth, outer));
+    }
 }
 
 } // namespace
@@ -134,11 +134,48 @@ void compute(const op::Gather& gather, const Operands& io) {
     pick(io.in(0), io.out(), [&](Dim index) {
         const Dim outer = index / lanes.inner / std::ssize(indices);
         const Dim chosen = indices[index / lanes.inner % std::ssize(indices)];
-        if (chosen < -lanes.length || chosen >= lanes.length) {
-            fail(ErrorKind::BadInput, "index ", chosen, " is outside an axis of size ", lanes.length);
-        }
-        return lanes.at(outer * lanes.inner + index % lanes.inner, chosen < 0 ? chosen + lanes.length : chosen);
+        return lanes.at(outer * lanes.inner + index % lanes.inner, positionIn(chosen, lanes.length));
     });
+}
+
+void compute(const op::GatherElements& gather, const Operands& io) {
+    const std::size_t axis = axisIndex(gather.axis, io.in(0).rank());
+    Shape strides = stridesOf(io.in(0).shape());
+    const Dim stride = std::exchange(strides[axis], 0);
+    pick(io.in(0), io.out(), [&](Dim index) {
+        return offsetAt(index, io.out().shape(), strides) +
+               positionIn(io.in(1).ints()[index], io.in(0).shape()[axis]) * stride;
+    });
+}
+
+void compute(const op::GatherNd& /*gather*/, const Operands& io) {
+    std::byte* next = io.out().bytes().data();
+    forEachAddressed(io.in(0), io.in(1), [&](std::span<std::byte> part) { next = std::ranges::copy(part, next).out; });
+}
+
+void compute(const op::ScatterNd& /*scatter*/, const Operands& io) {
+    std::ranges::copy(io.in(0).bytes(), io.out().bytes().begin());
+    const std::byte* next = io.in(2).bytes().data();
+    forEachAddressed(io.out(), io.in(1), [&](std::span<std::byte> part) {
+        std::copy_n(next, part.size(), part.begin());
+        next += part.size();
+    });
+}
+
+void compute(const op::GridSample& sample, const Operands& io) {
+    const Shape& shape = io.in(0).shape();
+    const Dim points = elementCount(io.out().shape(), 2, 4);
+    for (Dim i = 0; i < io.out().count(); ++i) {
+        const Dim plane = i / points;
+        const float* point = &io.in(1).floats()[(plane / shape[1] * points + i % points) * 2];
+        const GridTaps taps = gridTaps(sample, point[0], point[1], shape[3], shape[2]);
+        double sum = 0;
+        for (std::size_t corner = 0; corner < 4; ++corner) {
+            sum += double{taps.weights.at(corner)} *
+                   io.in(0).floats()[plane * shape[2] * shape[3] + taps.cells.at(corner)];
+        }
+        io.out().floats()[i] = static_cast<float>(sum);
+    }
 }
 
 void compute(const op::Expand& /*expand*/, const Operands& io) {

@@ -39,6 +39,16 @@ std::string join(const Parts&... parts) {
     return text.str();
 }
 
+/// "a, b, c"
+template <typename Range>
+std::string listed(const Range& parts, const char* separator = ", ") {
+    std::string text;
+    for (const auto& part : parts) {
+        text += join(text.empty() ? "" : separator, part);
+    }
+    return text;
+}
+
 template <typename... Parts>
 [[noreturn]] void fail(ErrorKind kind, const Parts&... parts) {
     throw Error(kind, join(parts...));

@@ -5,11 +5,15 @@
 namespace glyphscope {
 
 std::string Node::describe() const {
-    std::string fused;
-    for (const std::string& source : sources) {
-        fused += (fused.empty() ? "" : ", ") + source;
-    }
-    return join(nameOf(op), " '", name, "'", fused.empty() ? "" : join(" (fused from ", fused, ")"));
+    const std::string fused = listed(sources);
+    return join(nameOf(op), " '", name, "'", fused.empty() ? "" : join(" (fused from ", fused, ")"),
+                origin.empty() ? "" : join(" (made at ", origin, ")"));
+}
+
+const Node* Graph::producerOf(ValueId value) const {
+    const auto found =
+        std::ranges::find_if(nodes, [value](const Node& node) { return std::ranges::count(node.outputs, value) > 0; });
+    return found != nodes.end() ? &*found : nullptr;
 }
 
 ValueId Graph::addValue() {

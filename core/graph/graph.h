@@ -21,13 +21,15 @@ struct Node {
     std::vector<ValueId> outputs;
     /// The model's layers that a fused node stands for; empty if it is not fused.
     std::vector<std::string> sources{};
+    /// The line of the training code that made the layer, if the file tells.
+    std::string origin{};
 
     ValueId input(std::size_t index) const { return index < inputs.size() ? inputs[index] : kAbsent; }
     template <typename T>
     const T* as() const {
         return std::get_if<T>(&op);
     }
-    /// "Conv 'stem'", with the layers fused into it.
+    /// "Conv 'stem'", with the layers fused into it and its origin.
     std::string describe() const;
 };
 
@@ -36,6 +38,8 @@ struct GraphInput {
     ValueId value = kAbsent;
     DataType type = DataType::Float;
     std::optional<Shape> declaredShape{};
+    /// The size that the model was exported for, in formats where that does not bind. Empty otherwise.
+    Shape usualShape{};
 };
 
 /// A network. Each value is written once, and nodes stand in an order in which they can run.
@@ -46,10 +50,15 @@ struct Graph {
     /// One entry per value: its contents if it is a constant, otherwise null.
     std::vector<TensorPtr> constants;
     std::map<std::string, std::string> metadata;
+    /// The format and its version, for people.
+    std::string format;
 
     std::size_t valueCount() const { return constants.size(); }
     /// Null unless `value` is a constant.
     const Tensor* constant(ValueId value) const { return value == kAbsent ? nullptr : constants[value].get(); }
+
+    /// Null for inputs and constants. It searches all nodes.
+    const Node* producerOf(ValueId value) const;
 
     ValueId addValue();
     ValueId addConstant(Tensor tensor);

@@ -7,6 +7,9 @@ namespace {
 
 using InputInfos = std::vector<const TensorInfo*>;
 
+/// Several times the largest real case, which is the position code of a large image.
+constexpr Dim kMostEvaluatedElements = Dim{1} << 26;
+
 void evaluateInto(const Op& operation, const InputInfos& inputs, std::vector<TensorInfo>& outputs,
                   HostEvaluator evaluate) {
     std::vector<const Tensor*> operands;
@@ -15,6 +18,14 @@ void evaluateInto(const Op& operation, const InputInfos& inputs, std::vector<Ten
     }
     std::vector<Tensor> results;
     for (TensorInfo& output : outputs) {
+        Dim most = kMostEvaluatedElements;
+        for (const Tensor* operand : operands) {
+            most = std::max(most, operand != nullptr ? operand->count() : 0);
+        }
+        if (elementCount(output.shape) > most) {
+            fail(ErrorKind::Limit, "it would make a constant of shape ", toString(output.shape), ", and the limit is ",
+                 most, " elements");
+        }
         output.known = std::make_shared<const Tensor>(results.emplace_back(output.type, output.shape));
     }
     evaluate(operation, operands, results);
@@ -69,7 +80,15 @@ ValueInfos inferShapes(const Graph& graph, std::span<const Shape> inputShapes, H
         infos[graph.inputs[index].value] = {graph.inputs[index].type, inputShapes[index]};
     }
     for (const Node& node : graph.nodes) {
-        inferNode(node, infos, evaluate);
+        const auto isLate = [&](ValueId value) { return value != kAbsent && infos[value].late; };
+        const bool countsData = node.as<op::NonZero>() != nullptr && graph.constant(node.input(0)) == nullptr;
+        if (!countsData && std::ranges::none_of(node.inputs, isLate)) {
+            inferNode(node, infos, evaluate);
+            continue;
+        }
+        for (const ValueId value : node.outputs) {
+            infos[value].late = true;
+        }
     }
     return infos;
 }
@@ -83,7 +102,8 @@ std::vector<Shape> sampleInputShapes(const Graph& graph, Dim side) {
         Shape& shape = shapes.emplace_back(*input.declaredShape);
         for (std::size_t axis = 0; axis < shape.size(); ++axis) {
             if (shape[axis] == kDynamic) {
-                shape[axis] = axis == 0 ? 1 : side;
+                const bool hasUsual = axis < input.usualShape.size() && input.usualShape[axis] != kDynamic;
+                shape[axis] = hasUsual ? input.usualShape[axis] : axis == 0 ? 1 : side;
             }
         }
     }

@@ -21,9 +21,10 @@ ValueInfos constantInfos(const Graph& graph);
 void inferNode(const Node& node, ValueInfos& infos, HostEvaluator evaluate);
 
 /// Every value's shape for the given input shapes. Shape arithmetic is evaluated on the way.
+/// The values of the graph's Tail are only marked as late.
 ValueInfos inferShapes(const Graph& graph, std::span<const Shape> inputShapes, HostEvaluator evaluate);
 
-/// The declared input shapes, with a batch of one and `side` for other open dimensions.
+/// The declared or usual input shapes, with a batch of one and `side` for other open dimensions.
 /// Throws if an input declares no rank.
 std::vector<Shape> sampleInputShapes(const Graph& graph, Dim side);
 

@@ -210,6 +210,46 @@ Dim nearestSource(const op::Resize& resize, const ResizedAxis& axis, Dim index) 
     return std::min(static_cast<Dim>(rounded), axis.input - 1);
 }
 
+GridTaps gridTaps(const op::GridSample& sample, float x, float y, Dim width, Dim height) {
+    const auto toPixels = [&](double share, Dim cells) {
+        const auto size = static_cast<double>(cells);
+        const double pixel = sample.alignCorners ? (share + 1) * (size - 1) / 2 : ((share + 1) * size - 1) / 2;
+        return pixel > -1 ? std::min(pixel, size) : -1; // Also for NaN.
+    };
+    const double column = toPixels(x, width);
+    const double row = toPixels(y, height);
+    GridTaps taps;
+    for (std::size_t corner = 0; corner < 4; ++corner) {
+        const double cellX = std::floor(column) + (corner % 2 == 0 ? 0 : 1);
+        const double cellY = std::floor(row) + (corner < 2 ? 0 : 1);
+        if (cellX >= 0 && cellX < static_cast<double>(width) && cellY >= 0 && cellY < static_cast<double>(height)) {
+            taps.cells.at(corner) = static_cast<Dim>(cellY) * width + static_cast<Dim>(cellX);
+            taps.weights.at(corner) = static_cast<float>((1 - std::abs(column - cellX)) * (1 - std::abs(row - cellY)));
+        }
+    }
+    return taps;
+}
+
+Dim positionIn(Dim index, Dim length) {
+    if (index < -length || index >= length) {
+        fail(ErrorKind::BadInput, "index ", index, " is outside an axis of size ", length);
+    }
+    return index < 0 ? index + length : index;
+}
+
+Dim paddedSource(op::Pad::Mode mode, Dim position, Dim size) {
+    if (position >= 0 && position < size) {
+        return position;
+    }
+    const auto modulo = [position](Dim period) { return (position % period + period) % period; };
+    switch (mode) {
+    case op::Pad::Mode::Edge: return std::clamp<Dim>(position, 0, size - 1);
+    case op::Pad::Mode::Wrap: return modulo(size);
+    case op::Pad::Mode::Reflect: return size == 1 ? 0 : size - 1 - std::abs(modulo(2 * size - 2) - (size - 1));
+    default: return -1;
+    }
+}
+
 Shape padsPerAxis(std::size_t rank, const Tensor& pads, const Tensor* axes) {
     const std::size_t count = axes != nullptr ? axes->count() : rank;
     require(pads.ints().size() == 2 * count, "two pads are needed for each axis");

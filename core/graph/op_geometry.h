@@ -80,6 +80,19 @@ std::vector<ResizedAxis> resizedAxes(const op::Resize& resize, const Shape& inpu
 double sourceCoordinate(const op::Resize& resize, const ResizedAxis& axis, Dim index);
 Dim nearestSource(const op::Resize& resize, const ResizedAxis& axis, Dim index);
 
+/// The four cells around a point of a sampling grid. One outside the image has the weight 0, and lies at cell 0.
+struct GridTaps {
+    std::array<Dim, 4> cells{};
+    std::array<float, 4> weights{};
+};
+
+GridTaps gridTaps(const op::GridSample& sample, float x, float y, Dim width, Dim height);
+
+/// Turns an index that may count from the end into a position. Throws if it is outside the axis.
+Dim positionIn(Dim index, Dim length);
+/// The input position that a Pad reads for `position`, counted from the input's start; -1 for the filler.
+Dim paddedSource(op::Pad::Mode mode, Dim position, Dim size);
+
 /// The cells added before each axis, then those added after each axis.
 Shape padsPerAxis(std::size_t rank, const Tensor& pads, const Tensor* axes);
 std::vector<Dim> transposeOrder(const op::Transpose& transpose, std::size_t rank);

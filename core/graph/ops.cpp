@@ -46,7 +46,7 @@ std::size_t outputCount(const Op& operation) {
     if (std::holds_alternative<op::Lstm>(operation)) {
         return 3;
     }
-    return std::holds_alternative<op::BestClass>(operation) ? 2 : 1;
+    return std::holds_alternative<op::BestClass>(operation) || std::holds_alternative<op::TopK>(operation) ? 2 : 1;
 }
 
 Epilogue* epilogueOf(Op& operation) {

@@ -200,6 +200,26 @@ struct BestClass {
     bool softmax = false; ///< Gives the value that a softmax would have there.
 };
 
+/// x, k. Gives the values and the indices, best first; of equal values, the earlier one first.
+struct TopK {
+    static constexpr std::string_view kName = "TopK";
+    Dim axis = -1;
+    bool smallest = false;
+};
+
+/// Non-maximum suppression: boxes [N, B, 4], scores [N, C, B], most kept per class?, overlap limit?, score limit?
+/// Gives the kept boxes' indices [N, C, min(most, B)], best first and then -1.
+struct Suppress {
+    static constexpr std::string_view kName = "Suppress";
+    bool centred = false; ///< Boxes are centre and size. Otherwise two opposite corners.
+};
+
+/// The indices [rank, count] of the elements that are not zero. It is the only operator whose output's shape
+/// depends on the data: see core/graph/tail.h.
+struct NonZero {
+    static constexpr std::string_view kName = "NonZero";
+};
+
 /// x, scales?, sizes? Exactly one of the two has elements.
 struct Resize {
     static constexpr std::string_view kName = "Resize";
@@ -210,6 +230,12 @@ struct Resize {
     Coordinates coordinates = Coordinates::HalfPixel;
     Rounding rounding = Rounding::HalfDown;
     std::vector<Dim> axes{}; ///< If empty: all.
+};
+
+/// x [N, C, H, W], grid [N, h, w, 2] of (x, y) in [-1, 1]. Bilinear; cells outside the image count as 0.
+struct GridSample {
+    static constexpr std::string_view kName = "GridSample";
+    bool alignCorners = false;
 };
 
 /// x [T, N, I], input weights [D, 4H, I], recurrent weights [D, 4H, H], bias [D, 8H]?, h [D, N, H]?, c [D, N, H]?
@@ -272,6 +298,22 @@ struct Gather {
     Dim axis = 0;
 };
 
+/// x, indices of the same rank
+struct GatherElements {
+    static constexpr std::string_view kName = "GatherElements";
+    Dim axis = 0;
+};
+
+/// x, indices [..., k] into the first k axes
+struct GatherNd {
+    static constexpr std::string_view kName = "GatherND";
+};
+
+/// x, indices as for GatherNd, updates
+struct ScatterNd {
+    static constexpr std::string_view kName = "ScatterND";
+};
+
 /// x, shape
 struct Expand {
     static constexpr std::string_view kName = "Expand";
@@ -307,7 +349,8 @@ using Op =
     std::variant<op::Conv, op::ConvTranspose, op::MatMul, op::Pool, op::Unary, op::Binary, op::Where, op::Cast,
                  op::ChannelAffine, op::LayerNorm, op::Softmax, op::Reduce, op::ArgExtreme, op::BestClass, op::Resize,
                  op::Lstm, op::Reshape, op::Flatten, op::Squeeze, op::Unsqueeze, op::Transpose, op::Concat, op::Split,
-                 op::Slice, op::Gather, op::Expand, op::Tile, op::Pad, op::Range, op::ShapeOf>;
+                 op::Slice, op::Gather, op::Expand, op::Tile, op::Pad, op::Range, op::ShapeOf, op::GridSample, op::TopK,
+                 op::Suppress, op::NonZero, op::GatherElements, op::GatherNd, op::ScatterNd>;
 
 /// Operators that give their input's elements another shape, and so cost nothing.
 template <typename T>

@@ -13,6 +13,7 @@ using Shape = std::vector<Dim>;
 
 /// No tensor may hold more elements. Checking it once keeps all later index arithmetic from overflowing.
 inline constexpr Dim kMaxElements = Dim{1} << 31;
+inline constexpr std::size_t kMaxRank = 16;
 
 /// Throws for a negative dimension, and for more than kMaxElements.
 Dim elementCount(std::span<const Dim> shape);

@@ -177,6 +177,41 @@ Outputs rule(const op::BestClass& /*best*/, const Inputs& in) {
     return {{DataType::Int, rows}, {DataType::Float, rows}};
 }
 
+Outputs rule(const op::TopK& top, const Inputs& in) {
+    Shape output = in[0].shape;
+    Dim& length = output[axisIndex(top.axis, output.size())];
+    const Shape count = in.list(1);
+    require(count.size() == 1 && count[0] >= 0 && count[0] <= length, "k must be one number from 0 to ", length);
+    length = count[0];
+    return {{in[0].type, output}, {DataType::Int, output}};
+}
+
+Outputs rule(const op::Suppress& /*suppress*/, const Inputs& in) {
+    const Shape& scores = in.floats(1);
+    require(scores.size() == 3 && in.floats(0) == Shape{scores[0], scores[2], 4}, "the boxes do not fit the scores");
+    const Shape most = in.has(2) ? in.list(2) : Shape{0};
+    require(most.size() == 1, "the number of boxes to keep must be one value");
+    for (const std::size_t index : {3, 4}) {
+        require(!in.has(index) || elementCount(in.floats(index)) == 1, "input ", index, " must be one value");
+    }
+    return single(DataType::Int, {scores[0], scores[1], std::clamp<Dim>(most[0], 0, scores[2])});
+}
+
+Outputs rule(const op::NonZero& /*nonZero*/, const Inputs& in) {
+    const Tensor& x = in.known(0);
+    Dim count = x.count();
+    withElementType(x.type(), [&]<typename T>(T zero) { count -= std::ranges::count(x.values<T>(), zero); });
+    return single(DataType::Int, {static_cast<Dim>(x.rank()), count});
+}
+
+Outputs rule(const op::GridSample& /*sample*/, const Inputs& in) {
+    const Shape& x = in.floats(0);
+    const Shape& grid = in.floats(1);
+    require(x.size() == 4 && x[2] * x[3] > 0 && grid.size() == 4 && grid[0] == x[0] && grid[3] == 2,
+            "the grid must hold a pair of coordinates for each output pixel of each image");
+    return single(DataType::Float, {x[0], x[1], grid[1], grid[2]});
+}
+
 Outputs rule(const op::Resize& resize, const Inputs& in) {
     Shape output;
     for (const ResizedAxis& axis : resizedAxes(resize, in.floats(0), in.knownIfGiven(1), in.knownIfGiven(2))) {
@@ -298,6 +333,34 @@ Outputs rule(const op::Gather& gather, const Inputs& in) {
     return single(in[0].type, output);
 }
 
+Outputs rule(const op::GatherElements& gather, const Inputs& in) {
+    const Shape& indices = in.ofType(1, DataType::Int);
+    Shape bounds = in[0].shape;
+    bounds[axisIndex(gather.axis, bounds.size())] = kMaxElements;
+    require(std::ranges::equal(indices, bounds, std::less_equal{}), "the indices do not fit the data");
+    return single(in[0].type, indices);
+}
+
+/// The shape of what the rows of input 1 pick from input 0.
+Shape pickedShape(const Inputs& in) {
+    Shape picked = in.ofType(1, DataType::Int);
+    const Shape& x = in[0].shape;
+    require(!picked.empty() && picked.back() > 0 && picked.back() <= std::ssize(x), "the indices do not fit the data");
+    const Dim depth = picked.back();
+    picked.pop_back();
+    picked.insert(picked.end(), x.begin() + depth, x.end());
+    return picked;
+}
+
+Outputs rule(const op::GatherNd& /*gather*/, const Inputs& in) {
+    return single(in[0].type, pickedShape(in));
+}
+
+Outputs rule(const op::ScatterNd& /*scatter*/, const Inputs& in) {
+    require(in.ofType(2, in[0].type) == pickedShape(in), "the updates do not fit the indices");
+    return single(in[0].type, in[0].shape);
+}
+
 Outputs rule(const op::Expand& /*expand*/, const Inputs& in) {
     return single(in[0].type, broadcast(in[0].shape, in.list(1)));
 }
@@ -349,6 +412,7 @@ Outputs rule(const op::ShapeOf& shapeOf, const Inputs& in) {
 std::vector<TensorInfo> applyShapeRule(const Op& operation, std::span<const TensorInfo* const> inputs) {
     Outputs outputs = std::visit([&](const auto& typed) { return rule(typed, Inputs(inputs)); }, operation);
     for (const TensorInfo& output : outputs) {
+        require(output.shape.size() <= kMaxRank, "the output has more than ", kMaxRank, " dimensions");
         elementCount(output.shape);
     }
     return outputs;

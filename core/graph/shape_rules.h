@@ -10,6 +10,8 @@ struct TensorInfo {
     Shape shape;
     /// The contents, if they follow from constants and shapes alone.
     TensorPtr known{};
+    /// Its shape depends on the data, so the members above mean nothing yet.
+    bool late = false;
 
     static TensorInfo of(const TensorPtr& tensor) { return {tensor->type(), tensor->shape(), tensor}; }
 };

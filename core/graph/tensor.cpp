@@ -2,6 +2,8 @@
 
 #include "core/graph/error.h"
 
+#include <cstdlib>
+
 namespace glyphscope {
 
 std::size_t sizeOf(DataType type) {
@@ -14,9 +16,15 @@ std::string_view nameOf(DataType type) {
     return type == DataType::Float ? "float32" : type == DataType::Int ? "int64" : "bool";
 }
 
+// With calloc, large tensors cost no memory until they are written to.
 Tensor::Tensor(DataType type, Shape shape)
     : type_(type), shape_(std::move(shape)), count_(elementCount(shape_)),
-      storage_(std::make_shared<std::vector<std::byte>>(count_ * sizeOf(type))), data_(storage_->data()) {}
+      storage_(std::calloc(std::max<Dim>(count_, 1), sizeOf(type)), std::free),
+      data_(static_cast<std::byte*>(storage_.get())) {
+    if (data_ == nullptr) {
+        throw std::bad_alloc();
+    }
+}
 
 Tensor::Tensor(DataType type, Shape shape, std::byte* borrowed)
     : type_(type), shape_(std::move(shape)), count_(elementCount(shape_)), data_(borrowed) {}

@@ -76,7 +76,7 @@ private:
     DataType type_;
     Shape shape_;
     Dim count_;
-    std::shared_ptr<std::vector<std::byte>> storage_;
+    std::shared_ptr<void> storage_;
     std::byte* data_;
 };
 

@@ -3,6 +3,7 @@
 #include "core/graph/error.h"
 
 #include <cmath>
+#include <utility>
 
 namespace glyphscope::passes {
 namespace {
@@ -35,12 +36,13 @@ Editor::Editor(Graph& graph, HostEvaluator evaluate)
     }
 }
 
-void Editor::apply(void (*rule)(Editor&, const Node&)) {
+std::vector<Fusion> Editor::apply(void (*rule)(Editor&, const Node&)) {
     for (std::size_t index = 0; index < graph_.nodes.size(); ++index) {
         if (!replaced_[index]) {
             rule(*this, graph_.nodes[index]);
         }
     }
+    return std::exchange(fusions_, {});
 }
 
 void Editor::finish() {
@@ -88,7 +90,7 @@ ValueId Editor::addConstant(Tensor tensor) {
 }
 
 const Shape* Editor::sampleShape(ValueId value) const {
-    return value != kAbsent && value < std::ssize(samples_) ? &samples_[value].shape : nullptr;
+    return value != kAbsent && value < std::ssize(samples_) && !samples_[value].late ? &samples_[value].shape : nullptr;
 }
 
 bool Editor::fuse(const Match& match, Op operation, std::vector<ValueId> inputs) {
@@ -108,12 +110,15 @@ bool Editor::fuse(const Match& match, Op operation, std::vector<ValueId> inputs)
     Match inOrder = match;
     std::ranges::sort(inOrder);
     // It takes the place of the last member, where everything that it reads has been computed.
-    Node fused{match.front()->name, std::move(operation), std::move(inputs), last->outputs};
+    Node fused{match.front()->name, std::move(operation), std::move(inputs), last->outputs, {}, match.front()->origin};
+    std::string pattern;
     for (const Node* member : inOrder) {
         const std::vector<std::string> sources = member->sources.empty() ? std::vector{member->name} : member->sources;
         fused.sources.insert(fused.sources.end(), sources.begin(), sources.end());
         replaced_[member - graph_.nodes.data()] = member != last;
+        pattern += join(pattern.empty() ? "" : " + ", nameOf(member->op));
     }
+    fusions_.push_back({pattern, std::string(nameOf(fused.op)), fused.name});
     for (const Node* member : match) {
         countUses(*member, -1);
     }

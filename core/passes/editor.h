@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/graph/inference.h"
+#include "core/passes/optimise.h"
 
 namespace glyphscope::passes {
 
@@ -11,8 +11,8 @@ public:
 
     Editor(Graph& graph, HostEvaluator evaluate);
 
-    /// Offers each node to `rule`, in order.
-    void apply(void (*rule)(Editor&, const Node&));
+    /// Offers each node to `rule`, in order, and returns what it fused.
+    std::vector<Fusion> apply(void (*rule)(Editor&, const Node&));
     /// Takes the replaced nodes out of the graph.
     void finish();
 
@@ -49,6 +49,7 @@ private:
     std::vector<const Node*> producers_; ///< By value.
     std::vector<int> uses_;              ///< By value; being a graph output counts as a use.
     std::vector<bool> replaced_;         ///< By node.
+    std::vector<Fusion> fusions_;
 };
 
 bool isBinary(const Node& node, op::Binary::Kind kind);

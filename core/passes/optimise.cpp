@@ -70,25 +70,42 @@ void removeUnused(Graph& graph) {
     }
 }
 
-void fuse(Graph& graph, HostEvaluator evaluate) {
+void fuse(Graph& graph, HostEvaluator evaluate, std::vector<PassReport>& reports) {
     passes::Editor editor(graph, evaluate);
+    const auto apply = [&](const char* name, void (*rule)(passes::Editor&, const Node&)) {
+        PassReport& report = reports.emplace_back(PassReport{name, 0, editor.apply(rule)});
+        for (const Fusion& fusion : report.fusions) {
+            report.removedNodes += std::ranges::count(fusion.pattern, '+');
+        }
+    };
     // Whole functions first: a producer would take over their leading steps one by one.
-    editor.apply(passes::recogniseGatedActivation);
-    editor.apply(passes::recogniseLayerNorm);
-    editor.apply(passes::fuseSoftmaxIntoBestClass);
-    editor.apply(passes::fuseIntoProducer);
-    editor.apply(passes::foldIntoMatMulOperands);
+    apply("recognise activations", passes::recogniseGatedActivation);
+    apply("recognise layer norms", passes::recogniseLayerNorm);
+    apply("fuse softmax into best class", passes::fuseSoftmaxIntoBestClass);
+    apply("fuse into convolutions and products", passes::fuseIntoProducer);
+    apply("fold into product operands", passes::foldIntoMatMulOperands);
     editor.finish();
 }
 
 } // namespace
 
-Graph optimise(Graph graph, HostEvaluator evaluate) {
+Graph optimise(Graph graph, HostEvaluator evaluate, std::vector<PassReport>* reports) {
+    std::vector<PassReport> done;
+    std::size_t nodes = graph.nodes.size();
+    const auto note = [&](const char* name) {
+        done.push_back({name, nodes - graph.nodes.size()});
+        nodes = graph.nodes.size();
+    };
     bypassIdentities(graph);
     removeUnused(graph); // An unused reader would keep a pattern from being fused.
+    note("drop unused operators");
     foldConstants(graph, evaluate);
-    fuse(graph, evaluate);
+    note("fold constants");
+    fuse(graph, evaluate, done);
     removeUnused(graph);
+    if (reports != nullptr) {
+        *reports = std::move(done);
+    }
     return graph;
 }
 

@@ -38,6 +38,12 @@ std::optional<Activation> matchGate(const Editor& editor, ValueId x, ValueId gat
         return std::nullopt;
     }
     match.push_back(node);
+    if (const Node* softplus = editor.producerIf(node->input(0), Function::Softplus)) {
+        match.push_back(softplus);
+        const bool isMish = node->as<op::Unary>()->activation.function == Function::Tanh && softplus->input(0) == x &&
+                            factor * outer.scale == 1 && outer.shift == 0;
+        return isMish ? std::optional(Activation{Function::Mish}) : std::nullopt;
+    }
     const ScalarAffine inner = traceAffine(editor, node->input(0), x, match);
     if (inner.x != x) {
         return std::nullopt;
@@ -126,7 +132,7 @@ void attachToLayerNorm(Editor& editor, const Node& node, std::size_t slot) {
 
 } // namespace
 
-// GELU, swish and hardswish are all x times a gate of x, with constant factors wherever the exporter put them.
+// GELU, mish, swish and hardswish are all x times a gate of x, with constant factors wherever the exporter put them.
 void recogniseGatedActivation(Editor& editor, const Node& node) {
     const std::optional<ScalarAffine> trailing = asScalarAffine(editor, node);
     const Node* product = trailing ? editor.producerIf(trailing->x, Mul) : &node;

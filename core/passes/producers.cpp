@@ -127,8 +127,11 @@ private:
             const Tensor weights = editor_.weights(inputs_[1])->clone(); // Other nodes may read the original.
             const Dim slice = elementCount(weights.shape(), channelAxis() + 1, weights.rank());
             const std::span<float> values = weights.floats();
-            for (Dim i = 0; i < std::ssize(values); ++i) {
-                values[i] *= scale[i / slice % count];
+            for (Dim start = 0; start < std::ssize(values); start += slice) {
+                const float factor = scale[start / slice % count];
+                for (float& value : values.subspan(start, slice)) {
+                    value *= factor;
+                }
             }
             inputs_[1] = editor_.addConstant(weights);
         }

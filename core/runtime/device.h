@@ -97,7 +97,9 @@ using Prepared = std::variant<Step, Refusal>;
 using Kernel = std::function<Prepared(const StepRequest&)>;
 
 struct DeviceOptions {
-    int threads = 0; ///< 0: one for each core.
+    int threads = 0;            ///< 0: one for each core.
+    int memoryMiB = 0;          ///< The most that a GPU may use; 0 for no cap.
+    bool halfPrecision = false; ///< Lets a GPU compute in f16.
 };
 
 class Device {

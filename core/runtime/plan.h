@@ -19,6 +19,7 @@ struct PlannedStep {
     std::vector<Location> inputs;
     std::vector<Location> outputs;
     Location scratch;
+    const Node* node = nullptr; ///< Null for the steps that planning adds.
 };
 
 /// An input or output of the graph, in the plain layout.

@@ -146,6 +146,11 @@ private:
         if (infos_.front()[node.outputs.front()].known) {
             return;
         }
+        const auto* cast = node.as<op::Cast>();
+        if (cast != nullptr && cast->to == infos_.front()[node.inputs.front()].type) {
+            copies_[node.outputs.front()] = copies_[node.inputs.front()]; // As between float16 and float32.
+            return;
+        }
         if (isView(node.op)) {
             const Location location = obtain(node.inputs.front(), Layout::Plain, nullptr);
             copies_[node.outputs.front()].push_back({Layout::Plain, location});
@@ -188,6 +193,7 @@ private:
         facts.backend = device.name();
         const std::vector<Step::Write> writes = step.writes;
         const std::vector<Location> outputs = addStep(std::move(step), std::move(inputs), std::move(facts));
+        plan_.steps.back().node = &node;
         for (std::size_t index = 0; index < outputs.size(); ++index) {
             copies_[node.outputs[index]].push_back({writes[index].layout, outputs[index], &device});
         }

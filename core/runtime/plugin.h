@@ -6,7 +6,7 @@
 
 namespace glyphscope {
 
-inline constexpr int kPluginAbi = 1;
+inline constexpr int kPluginAbi = 2;
 
 /// What a plugin's one exported function, `extern "C" const PluginEntry* glyphscopePlugin()`, returns.
 struct PluginEntry {

@@ -37,7 +37,8 @@ public:
                 step.run(buffers);
             } catch (const Error& error) {
                 const StepFacts& facts = (*plan_.facts)[times.size()];
-                throw error.within(join(facts.type, " '", facts.name, "' on ", facts.backend));
+                throw error.within(
+                    join(step.node != nullptr ? step.node->describe() : facts.type, " on ", facts.backend));
             }
             times.push_back(Interval::since(start));
         }
@@ -79,7 +80,8 @@ private:
 } // namespace
 
 Session::Session(std::string name, Graph graph, std::shared_ptr<Backend> backend)
-    : name_(std::move(name)), graph_(std::move(graph)), backend_(std::move(backend)), planner_(graph_, *backend_) {}
+    : name_(std::move(name)), graph_(std::move(graph)), tail_(graph_), backend_(std::move(backend)),
+      planner_(graph_, *backend_) {}
 
 Tensors Session::run(const Tensors& inputs, const RunContext& context) {
     return runPacked({inputs}, context).front();
@@ -102,9 +104,20 @@ std::vector<Tensors> Session::runPacked(const std::vector<Tensors>& items, const
         execution.load(items);
         std::vector<Interval> times = execution.runSteps(context);
         std::vector<Tensors> results = execution.results(items.size());
+        std::shared_ptr<const std::vector<StepFacts>> facts = plan->facts;
+        if (!tail_.empty()) {
+            const Clock::time_point tailStart = Clock::now();
+            for (Tensors& result : results) {
+                result = tail_.run(graph_, result, backend_->evaluate);
+            }
+            times.push_back(Interval::since(tailStart));
+            auto all = std::make_shared<std::vector<StepFacts>>(*facts);
+            all->push_back({"selection of results", "Tail", tail_.layerNames(), "host", "plain"});
+            facts = std::move(all);
+        }
         if (context.reports != nullptr) {
             context.reports->push_back({name_, std::this_thread::get_id(), items.size(), plan->memory.arenaBytes,
-                                        Interval::since(start), planning, plan->facts, std::move(times)});
+                                        Interval::since(start), planning, facts, std::move(times)});
         }
         return results;
     });

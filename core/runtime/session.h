@@ -3,6 +3,7 @@
 #include "core/runtime/planner.h"
 #include "core/runtime/run_context.h"
 
+#include "core/graph/tail.h"
 #include <list>
 
 namespace glyphscope {
@@ -20,6 +21,7 @@ public:
     Session& operator=(const Session&) = delete;
     ~Session() = default;
 
+    /// Without its tail.
     const Graph& graph() const { return graph_; }
     Device& device() const { return *backend_->devices.front(); }
 
@@ -35,6 +37,7 @@ private:
 
     std::string name_;
     Graph graph_;
+    Tail tail_;
     std::shared_ptr<Backend> backend_;
     mutable std::mutex planning_;
     Planner planner_;

@@ -84,11 +84,17 @@ void addProducts(Cases& cases) {
                          }});
     }
     cases.push_back(
-        {"overlapping transposed conv",
-         [](B& b) {
+        {"overlapping transposed conv", [](B& b) {
              b.add(op::ConvTranspose{{.strides = {2, 2}}}, {b.input({1, 3, 3, kAny}), b.weights({3, 4, 3, 3})});
-         },
-         true});
+         }});
+    cases.push_back(
+        {"padded transposed conv", [](B& b) {
+             b.add(op::ConvTranspose{{.strides = {2, 3}, .dilations = {2, 1}, .padBefore = {1, 0}, .padAfter = {0, 2}},
+                                     1,
+                                     {1, 2},
+                                     kFullEpilogue},
+                   {b.input({2, 5, 3, kAny}), b.weights({5, 17, 3, 4}), b.weights({17})});
+         }});
 
     for (const bool flipB : {false, true}) {
         for (const Dim columns : {1, 17, 1001}) {
@@ -216,6 +222,53 @@ void addEitherLayout(Cases& cases) {
          [=](B& b, ValueId x, Dim) {
              b.add(nearest, {x, scales(b, 2, 3)});
          }},
+        {"bilinear",
+         [=](B& b, ValueId x, Dim) {
+             b.add(op::Resize{op::Resize::Mode::Linear}, {x, scales(b, 1.5F, 2)});
+         }},
+        {"bilinear with corners aligned",
+         [=](B& b, ValueId x, Dim) {
+             b.add(op::Resize{op::Resize::Mode::Linear, op::Resize::Coordinates::AlignCorners},
+                   {x, scales(b, 0.5F, 3)});
+         }},
+        {"grid sample",
+         [](B& b, ValueId x, Dim) {
+             b.add(op::GridSample{true}, {x, b.weights({2, 3, 5, 2}, -1.3F, 1.3F)});
+         }},
+        {"pad",
+         [](B& b, ValueId x, Dim) {
+             b.add(op::Pad{}, {x, b.list({0, 1, 2, 0, 0, 2, 0, 3}), b.number(0.5F)});
+         }},
+        {"pad with edges",
+         [](B& b, ValueId x, Dim) {
+             b.add(op::Pad{op::Pad::Mode::Edge}, {x, b.list({0, 0, 2, 1, 0, 0, 1, 3})});
+         }},
+        {"tile",
+         [](B& b, ValueId x, Dim) {
+             b.add(op::Tile{}, {x, b.list({1, 2, 1, 3})});
+         }},
+        {"gather",
+         [](B& b, ValueId x, Dim) {
+             b.add(op::Gather{1}, {x, b.list({2, -1, 0, 2})});
+         }},
+        {"expand",
+         [](B& b, ValueId x, Dim) {
+             b.add(op::Expand{}, {x, b.list({3, 1, 1, 1, 1})});
+         }},
+        {"softmax over channels", [](B& b, ValueId x, Dim) { b.add(op::Softmax{1}, {x}); }},
+        {"largest of channels",
+         [](B& b, ValueId x, Dim) {
+             b.add(op::Reduce{op::Reduce::Kind::Max, {1}}, {x});
+         }},
+        {"sum over rows",
+         [](B& b, ValueId x, Dim) {
+             b.add(op::Reduce{op::Reduce::Kind::Sum, {2}, false}, {x});
+         }},
+        {"best column", [](B& b, ValueId x, Dim) { b.add(op::ArgExtreme{-1}, {x}); }},
+        {"top columns",
+         [](B& b, ValueId x, Dim) {
+             b.add(op::TopK{}, {b.add(op::Flatten{2}, {x}), b.list({7})});
+         }},
         {"resize unevenly",
          [=](B& b, ValueId x, Dim) {
              b.add(op::Resize{}, {x, scales(b, 0.6F, 1.7F)});
@@ -234,11 +287,10 @@ void addEitherLayout(Cases& cases) {
                          b.add(op::LayerNorm{}, {b.input({2, kAny, 37}), b.weights({37}), b.weights({37})});
                      }});
     cases.push_back({"softmax of large scores", [](B& b) { b.add(op::Softmax{}, {b.input({3, kAny})}); }, false, 500});
-    cases.push_back({"softmax over channels",
-                     [](B& b) {
-                         b.add(op::Softmax{1}, {b.channelsLast(b.input({1, 17, 2, kAny}))});
-                     },
-                     true});
+    cases.push_back({"integers moved", [](B& b) {
+                         const ValueId best = b.add(op::BestClass{}, {b.input({3, kAny, 5})});
+                         b.add(op::Concat{1}, {b.add(op::Transpose{}, {best}), b.add(op::Transpose{}, {best})});
+                     }});
     cases.push_back({"empty slice",
                      [](B& b) {
                          b.add({Function::Relu}, b.add(op::Slice{}, {b.input({3, kAny}), b.list({2}), b.list({1})}));
