@@ -1,6 +1,6 @@
 #include "cli/commands.h"
 #include "cli/console.h"
-#include "core/import/model_file.h"
+#include "core/import/importer.h"
 #include "core/import/npy.h"
 #include "core/passes/optimise.h"
 #include "core/runtime/session.h"
@@ -15,6 +15,7 @@ namespace glyphscope::cli {
 ExitStatus runCommand(Arguments& arguments) {
     const QList<QCommandLineOption> options{
         {"model", "A model file, a folder that holds one, or tessdata:LANGUAGE.", "model"},
+        {"weights", "The weights of a Paddle, Darknet or Hugging Face model, if they lie elsewhere.", "file"},
         {"input", "A tensor in NumPy's format. Give one for each of the network's inputs, in order.", "file.npy"},
         {"output-dir", "Where output_0.npy, output_1.npy and so on are written.", "folder"}};
     arguments.parse("Runs one network on raw tensors.", {}, options + Arguments::backendOptions());
@@ -27,7 +28,9 @@ ExitStatus runCommand(Arguments& arguments) {
     for (const QString& file : inputFiles) {
         inputs.push_back(readNpy(toPath(file)));
     }
-    Graph graph = importModel(toPath(locateModel(model, ModelStore(), downloadWithProgress())));
+    Graph graph = importModel(toPath(locateModel(model, ModelStore(), downloadWithProgress())),
+                              {toPath(arguments.text("weights"))})
+                      .graph;
     graph = within(model.toStdString(), [&] { return optimise(std::move(graph), backend->evaluate); });
     std::vector<RunReport> reports;
     const Tensors outputs = Session(model.toStdString(), std::move(graph), backend).run(inputs, {.reports = &reports});

@@ -6,22 +6,52 @@ add_library(glyphscope_graph STATIC
     graph/ops.cpp
     graph/shape.cpp
     graph/shape_rules.cpp
+    graph/tail.cpp
     graph/tensor.cpp)
 
 find_package(Protobuf REQUIRED)
 find_package(ONNX REQUIRED)
+find_package(nlohmann_json REQUIRED)
+set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
+file(MAKE_DIRECTORY ${generated})
+add_custom_command(OUTPUT ${generated}/program_desc.pb.cc ${generated}/program_desc.pb.h
+    COMMAND protobuf::protoc --cpp_out=${generated} program_desc.proto
+    WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/import/paddle
+    DEPENDS import/paddle/program_desc.proto)
+add_library(glyphscope_paddle_wire STATIC ${generated}/program_desc.pb.cc)
+target_include_directories(glyphscope_paddle_wire SYSTEM PUBLIC ${generated})
+target_link_libraries(glyphscope_paddle_wire PUBLIC protobuf::libprotobuf)
+
 add_library(glyphscope_import STATIC
+    import/attributes.cpp
+    import/darknet/config.cpp
+    import/darknet/importer.cpp
+    import/emitter.cpp
     import/files.cpp
+    import/huggingface/config.cpp
+    import/huggingface/networks.cpp
+    import/huggingface/safetensors.cpp
+    import/importer.cpp
+    import/json.cpp
     import/model_file.cpp
     import/npy.cpp
     import/onnx/importer.cpp
     import/onnx/operators.cpp
-    import/onnx/source_node.cpp
     import/onnx/tensors.cpp
+    import/paddle/importer.cpp
+    import/paddle/layer.cpp
+    import/paddle/network_layers.cpp
+    import/paddle/parameters.cpp
+    import/paddle/pir.cpp
+    import/paddle/program.cpp
+    import/paddle/program_desc.cpp
+    import/paddle/sequence_layers.cpp
+    import/paddle/tensor_layers.cpp
     import/stored_values.cpp
     import/tessdata/importer.cpp
     import/tessdata/network.cpp)
-target_link_libraries(glyphscope_import PUBLIC glyphscope_graph PRIVATE onnx_proto)
+target_link_libraries(glyphscope_import PUBLIC glyphscope_graph
+    PRIVATE glyphscope_paddle_wire nlohmann_json::nlohmann_json onnx_proto)
 
 add_library(glyphscope_passes STATIC
     passes/editor.cpp

@@ -27,6 +27,62 @@ std::string readFile(const std::filesystem::path& file, std::uintmax_t maxBytes)
     return bytes;
 }
 
+std::string readModelFile(const std::filesystem::path& file, std::uintmax_t maxBytes) {
+    std::string bytes = readFile(file, maxBytes);
+    refuseImpostor(bytes);
+    return bytes;
+}
+
+void refuseImpostor(std::string_view start) {
+    constexpr std::size_t kTarMagicOffset = 257;
+    require(!start.empty(), "the file is empty");
+    const std::vector<std::string> lines = splitLines(trimmed(start.substr(0, 200)));
+    const std::string first = lines.empty() ? "" : lowerCase(lines.front());
+    require(!first.starts_with("version https://git-lfs"),
+            "this is a Git LFS pointer, not the model; fetch it with 'git lfs pull'");
+    require(!first.starts_with("<!doctype html") && !first.starts_with("<html") && !first.starts_with("<?xml"),
+            "this is a web page, not the model; download it again by its raw or download link");
+    const bool isTar = start.substr(std::min(kTarMagicOffset, start.size())).starts_with("ustar");
+    require(!isTar && !start.starts_with("PK\x03\x04") && !start.starts_with("\x1F\x8B\x08"),
+            "this is an archive, not the model; unpack it first");
+}
+
+std::filesystem::path fileInside(const std::filesystem::path& folder, const std::filesystem::path& name) {
+    namespace fs = std::filesystem;
+    const auto staysInside = [](const fs::path& relative) {
+        return !relative.empty() && relative.is_relative() && *relative.begin() != "..";
+    };
+    require(staysInside(name.lexically_normal()), "its data lies outside the model's folder: ", name.string());
+    fs::path file = fs::absolute(folder / name.lexically_normal());
+    std::error_code problem;
+    const fs::path home = fs::weakly_canonical(fs::absolute(folder / "."), problem);
+    const fs::path target = fs::weakly_canonical(file, problem);
+    // In Hugging Face's cache, snapshots/<revision>/ holds only links into blobs/.
+    const bool isCached = target.parent_path().filename() == "blobs" &&
+                          staysInside(home.lexically_relative(target.parent_path().parent_path() / "snapshots"));
+    require(isCached || staysInside(target.lexically_relative(home)),
+            "its data lies outside the model's folder: ", name.string());
+    return file;
+}
+
+std::filesystem::path findEntry(const std::filesystem::path& folder, const std::string& name) {
+    std::error_code problem;
+    if (std::filesystem::exists(folder / name, problem)) {
+        return folder / name;
+    }
+    const std::string wanted = lowerCase(name);
+    for (const std::filesystem::path& entry : visibleEntries(folder.empty() ? "." : folder)) {
+        if (lowerCase(entry.filename().string()) == wanted) {
+            return entry;
+        }
+    }
+    return {};
+}
+
+std::string extensionOf(const std::filesystem::path& file) {
+    return lowerCase(file.extension().string());
+}
+
 bool isFolder(const std::filesystem::path& path) {
     std::error_code problem;
     return std::filesystem::is_directory(path, problem);
@@ -49,6 +105,20 @@ std::string lowerCase(std::string text) {
         letter = letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
     }
     return text;
+}
+
+std::string shellQuoted(const std::string& word) {
+    std::string quoted = "'";
+    for (const char letter : word) {
+        quoted += letter == '\'' ? std::string("'\\''") : std::string(1, letter);
+    }
+    return quoted + '\'';
+}
+
+std::string_view trimmed(std::string_view text) {
+    constexpr std::string_view kSpace = " \t\r\n";
+    text.remove_prefix(std::min(text.find_first_not_of(kSpace), text.size()));
+    return text.substr(0, text.find_last_not_of(kSpace) + 1);
 }
 
 std::vector<std::string> splitLines(std::string_view text) {

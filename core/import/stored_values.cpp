@@ -2,6 +2,7 @@
 
 #include "core/graph/error.h"
 
+#include <array>
 #include <bit>
 #include <cmath>
 #include <cstring>
@@ -42,6 +43,11 @@ DataType widenedType(StoredType type) {
         return DataType::Bool;
     }
     return type <= StoredType::Float64 ? DataType::Float : DataType::Int;
+}
+
+std::size_t sizeOf(StoredType type) {
+    constexpr std::array<std::size_t, 11> kSizes{2, 2, 4, 8, 1, 1, 2, 2, 4, 8, 1};
+    return kSizes.at(static_cast<std::size_t>(type));
 }
 
 Tensor decodeValues(StoredType type, Shape shape, std::string_view bytes) {

@@ -1,6 +1,7 @@
 #include "core/vision/ocr_model.h"
 
 #include "core/import/files.h"
+#include "core/import/importer.h"
 #include "core/import/model_file.h"
 #include "core/passes/optimise.h"
 #include "core/vision/dictionary.h"
@@ -63,7 +64,7 @@ void findRole(Stage& stage, HostEvaluator evaluate) {
 }
 
 Stage loadStage(const fs::path& file, HostEvaluator evaluate) {
-    Stage stage{file, importModel(file), readStageConfig(file)};
+    Stage stage{file, importModel(file).graph, readStageConfig(file)};
     within(file.string(), [&] { findRole(stage, evaluate); });
     return stage;
 }

@@ -1,7 +1,7 @@
 // ONNX's own operator cases, from Debian's libonnx-testdata.
 
 #include "core/import/onnx/importer.h"
-#include "core/import/onnx/source_node.h"
+#include "core/import/onnx/operators.h"
 #include "core/import/onnx/tensors.h"
 #include "core/passes/optimise.h"
 #include "tests/support/environment.h"
@@ -52,7 +52,8 @@ Graph importCase(const QString& name) {
 bool isKnownRefusal(const QString& message) {
     static const QRegularExpression kKnown(
         "elements of type|3 spatial dimensions|mode=cubic|tf_crop_and_resize|tf_half_pixel_for_nn|training_mode|"
-        "with output [12]|output_shape|peepholes|sequence_lens|layout=1");
+        "with output [12]|output_shape|peepholes|sequence_lens|layout=1|"
+        "GridSample with (padding_)?mode=|batch_dims=|ScatterND with reduction=");
     return message.contains(kKnown);
 }
 
@@ -119,7 +120,7 @@ private Q_SLOTS:
             QSKIP("libonnx-testdata is not installed");
         }
         qInfo("%d cases matched", matched_);
-        QCOMPARE_GE(matched_, 459);
+        QCOMPARE_GE(matched_, 519);
     }
 
 private:

@@ -1,4 +1,4 @@
-#include "core/import/model_file.h"
+#include "core/import/importer.h"
 #include "core/import/onnx/importer.h"
 #include "core/passes/optimise.h"
 #include "tests/support/environment.h"
@@ -135,12 +135,15 @@ private Q_SLOTS:
                 location,
                 "' } external_data { key: 'offset' value: '4' } } node { op_type: 'Add' input: ['x', 'w'] output: 'y' "
                 "}");
-            return importModel(
-                writeBytes(folder.filePath("m/net.onnx"), QByteArray::fromStdString(modelOf(body))).toStdString());
+            return importModel(writeBytes(folder.filePath("m/net.onnx"), QByteArray::fromStdString(modelOf(body)))
+                                   .toStdString())
+                .graph;
         };
         QCOMPARE(run(load("w.bin"), Tensor::scalar(1)).floats()[0], 6.0F);
         VERIFY_CONTAINS(errorOf([&] { load("../m/w.bin"); }), "outside the model's folder");
         VERIFY_CONTAINS(errorOf([&] { load("gone.bin"); }), "gone.bin");
+        QVERIFY(QFile::link(writeBytes(folder.filePath("secret"), "12345678"), folder.filePath("m/link.bin")));
+        VERIFY_CONTAINS(errorOf([&] { load("link.bin"); }), "outside the model's folder");
     }
 
     void namesForeignFiles() {
@@ -148,8 +151,9 @@ private Q_SLOTS:
         const auto errorFor = [&](const QByteArray& bytes) {
             return errorOf([&] { importModel(writeBytes(folder.filePath("m.onnx"), bytes).toStdString()); });
         };
-        VERIFY_CONTAINS(errorFor("<html>Not found</html>"), "m.onnx: this is not an ONNX model");
-        VERIFY_CONTAINS(errorFor({}), "m.onnx: this is not an ONNX model");
+        VERIFY_CONTAINS(errorFor("<html>Not found</html>"), "m.onnx: this is a web page");
+        VERIFY_CONTAINS(errorFor("Not found"), "m.onnx: this is not an ONNX model");
+        VERIFY_CONTAINS(errorFor({}), "m.onnx: the file is empty");
         VERIFY_CONTAINS(errorFor("version https://git-lfs.github.com/spec/v1\n"), "Git LFS pointer");
     }
 

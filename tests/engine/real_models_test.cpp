@@ -1,4 +1,4 @@
-#include "core/import/model_file.h"
+#include "core/import/importer.h"
 #include "core/import/npy.h"
 #include "core/passes/optimise.h"
 #include "tests/support/environment.h"
@@ -30,7 +30,8 @@ private Q_SLOTS:
         QFETCH(const double, limit);
         const std::shared_ptr<Backend> backend = backendNamed(backendName);
         const std::filesystem::path expected = dataPath("expected/" + model.section('/', -1)).toStdString();
-        Session session("net", optimise(importModel(dataPath("data/models/" + model).toStdString()), backend->evaluate),
+        Session session("net",
+                        optimise(importModel(dataPath("data/models/" + model).toStdString()).graph, backend->evaluate),
                         backend);
         QCOMPARE_LE(
             difference(session.run({readNpy(expected / "input.npy")}).front(), readNpy(expected / "output_0.npy")),
@@ -49,7 +50,7 @@ private Q_SLOTS:
         SKIP_WITHOUT_MODELS();
         QFETCH(const QString, file);
         QFETCH(const Shape, shape);
-        const Graph graph = importModel(file.toStdString());
+        const Graph graph = importModel(file.toStdString()).graph;
         const std::shared_ptr<Backend> backend = backendNamed("onednn");
         const Tensors input{Random(1).tensor(shape)};
         std::vector<RunReport> reports;
@@ -65,7 +66,7 @@ private Q_SLOTS:
     void aPackedLineGivesExactlyItsOwnResult() {
         SKIP_WITHOUT_MODELS();
         const std::shared_ptr<Backend> backend = backendNamed("onednn");
-        Session session("recogniser", optimise(importModel(recogniserFile().toStdString()), backend->evaluate),
+        Session session("recogniser", optimise(importModel(recogniserFile().toStdString()).graph, backend->evaluate),
                         backend);
         Random random(9);
         std::vector<Tensors> lines;

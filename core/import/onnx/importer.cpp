@@ -1,10 +1,9 @@
 #include "core/import/onnx/importer.h"
 
 #include "core/graph/error.h"
-#include "core/import/onnx/source_node.h"
+#include "core/import/onnx/operators.h"
 #include "core/import/onnx/tensors.h"
 
-#include <set>
 #include <unordered_map>
 #include <unordered_set>
 
@@ -37,6 +36,7 @@ class Importer {
 public:
     Importer(onnx::ModelProto& model, std::filesystem::path folder)
         : source_(*model.mutable_graph()), folder_(std::move(folder)), opset_(opsetOf(model)) {
+        graph_.format = join("ONNX, IR version ", model.ir_version(), ", opset ", opset_);
         for (const auto& entry : model.metadata_props()) {
             graph_.metadata[entry.key()] = entry.value();
         }
@@ -54,7 +54,7 @@ public:
             addInitializer(tensor);
         }
         if (source_.sparse_initializer_size() > 0) {
-            missing_.insert("sparse weights");
+            missing_.add("sparse weights");
         }
         for (const auto& sparse : source_.sparse_initializer()) {
             values_[sparse.values().name()] = graph_.addValue();
@@ -67,13 +67,7 @@ public:
         for (const onnx::NodeProto& node : source_.node()) {
             addNode(node);
         }
-        if (!missing_.empty()) {
-            std::string list;
-            for (const std::string& feature : missing_) {
-                list += (list.empty() ? "" : "; ") + feature;
-            }
-            fail(ErrorKind::Unsupported, "the model needs what Glyphscope does not support: ", list);
-        }
+        missing_.throwIfAny();
         for (const onnx::ValueInfoProto& output : source_.output()) {
             graph_.outputs.push_back(valueNamed(output.name()));
         }
@@ -82,19 +76,9 @@ public:
     }
 
 private:
-    /// Runs `work`. What it finds unsupported is noted and not thrown, so that one error can list everything.
     template <typename Work>
     bool attempt(const std::string& kind, const std::string& name, Work work) {
-        try {
-            work();
-            return true;
-        } catch (const Error& error) {
-            if (error.kind() != ErrorKind::Unsupported) {
-                throw error.within(join(kind, " '", name, "'"));
-            }
-            missing_.insert(kind + " with " + error.what());
-            return false;
-        }
+        return missing_.attempt(kind, join('\'', name, '\''), work);
     }
 
     ValueId valueNamed(const std::string& name) const {
@@ -130,7 +114,7 @@ private:
             graph_.addInput(input.name(), elements, type.has_shape() ? std::optional(shape) : std::nullopt);
     }
 
-    onnx_import::Attribute decode(const onnx::AttributeProto& attribute) const {
+    Attribute decode(const onnx::AttributeProto& attribute) const {
         switch (attribute.type()) {
         case onnx::AttributeProto::INT: return Dim{attribute.i()};
         case onnx::AttributeProto::FLOAT: return attribute.f();
@@ -141,13 +125,13 @@ private:
         case onnx::AttributeProto::STRINGS:
             return std::vector<std::string>(attribute.strings().begin(), attribute.strings().end());
         case onnx::AttributeProto::TENSOR: return onnx_import::decodeTensor(attribute.t(), folder_);
-        default: return onnx_import::OtherAttribute{};
+        default: return OtherAttribute{};
         }
     }
 
     void translate(const onnx::NodeProto& proto, onnx_import::Translation translation, SourceNode& node) const {
         if (changedBeforeOldestOpset(proto.op_type(), opset_)) {
-            SourceNode::refuse(join("opset ", opset_, " (export it with ", kOldestOnnxOpset, " or later)"));
+            refuse(join("opset ", opset_, " (export it with ", kOldestOnnxOpset, " or later)"));
         }
         for (const std::string& input : proto.input()) {
             node.inputs.push_back(valueNamed(input));
@@ -158,17 +142,11 @@ private:
         node.outputCount = proto.output_size();
         translation(node);
 
-        std::string unread;
-        for (const auto& [name, value] : node.attributes) {
-            unread += (unread.empty() ? "attribute " : ", ") + name;
-        }
-        if (!unread.empty()) {
-            SourceNode::refuse(unread);
-        }
+        node.refuseUnread();
         require(std::ranges::count(node.results, kAbsent) == 0, "its input is missing");
         for (auto index = static_cast<int>(node.results.size()); index < proto.output_size(); ++index) {
             if (read_.contains(proto.output(index))) {
-                SourceNode::refuse(join("output ", index));
+                refuse(join("output ", index));
             }
         }
     }
@@ -180,7 +158,7 @@ private:
         SourceNode node(graph_, name, opset_);
         const onnx_import::Translation translation = onnx_import::translationOf(type);
         if (translation == nullptr) {
-            missing_.insert(type);
+            missing_.add(type);
         } else if (!attempt(type, name, [&] { translate(proto, translation, node); })) {
             node.results.clear();
         }
@@ -195,7 +173,7 @@ private:
     Graph graph_;
     std::unordered_map<std::string, ValueId> values_;
     std::unordered_set<std::string> read_;
-    std::set<std::string> missing_;
+    MissingFeatures missing_;
 };
 
 } // namespace

@@ -1,7 +1,6 @@
 // From ONNX's operators to ours. This is where opset differences end.
 
-#include "core/graph/error.h"
-#include "core/import/onnx/source_node.h"
+#include "core/import/onnx/operators.h"
 
 #include <unordered_map>
 
@@ -53,14 +52,14 @@ void constant(SourceNode& node) {
         value = Tensor::list(*numbers);
     }
     if (!value) {
-        SourceNode::refuse("a value that is not a dense tensor of numbers");
+        refuse("a value that is not a dense tensor of numbers");
     }
     node.results = {node.constant(*value)};
 }
 
 void constantOfShape(SourceNode& node) {
     const ValueId value = node.constant(node.take<Tensor>("value").value_or(Tensor::scalar(0)));
-    node.emit(op::Expand{}, {node.emit(op::Reshape{}, {value, node.constant(Tensor::list({}))}), node.input(0)});
+    node.emit(op::Expand{}, {node.emit(op::Reshape{}, {value, node.list({})}), node.input(0)});
 }
 
 void dropout(SourceNode& node) {
@@ -68,7 +67,7 @@ void dropout(SourceNode& node) {
     node.ignore("seed");
     const Tensor* training = node.constantInput(2);
     if (node.input(2) != kAbsent && (training == nullptr || std::ranges::count(training->values<Bool>(), 1) > 0)) {
-        SourceNode::refuse("training_mode");
+        refuse("training_mode");
     }
     identity(node);
 }
@@ -111,7 +110,7 @@ public:
             kernel_.assign(weights->shape().begin() + 2, weights->shape().end());
         }
         if (kernel_.size() > 2) {
-            SourceNode::refuse(join(kernel_.size(), " spatial dimensions"));
+            refuse(join(kernel_.size(), " spatial dimensions"));
         }
     }
 
@@ -135,7 +134,7 @@ public:
             node_.emit(std::move(operation));
             return;
         }
-        const ValueId height = node_.constant(Tensor::list({2}));
+        const ValueId height = node_.list({2});
         std::vector<ValueId> inputs = node_.inputs;
         for (std::size_t index = 0; index < std::min<std::size_t>(inputs.size(), 2); ++index) {
             inputs[index] = node_.emit(op::Unsqueeze{}, {inputs[index], height});
@@ -182,18 +181,15 @@ void gemm(SourceNode& node) {
                                       {node.input(0), node.input(1)});
     if (node.input(2) != kAbsent) {
         node.emit(Kind::Add, product,
-                  beta == 1 ? node.input(2) : node.emit(Kind::Mul, node.input(2), node.constant(Tensor::scalar(beta))));
+                  beta == 1 ? node.input(2) : node.emit(Kind::Mul, node.input(2), node.scalar(beta)));
     }
 }
 
 void batchNorm(SourceNode& node) {
     node.ignore("momentum");
     node.requireDefault("training_mode");
-    const ValueId variance =
-        node.emit(Kind::Add, node.input(4), node.constant(Tensor::scalar(node.number("epsilon", 1e-5F))));
-    const ValueId scale = node.emit(Kind::Div, node.input(1), node.emit(op::Unary{{Function::Sqrt}}, {variance}));
-    const ValueId shift = node.emit(Kind::Sub, node.input(2), node.emit(Kind::Mul, node.input(3), scale));
-    node.emit(op::ChannelAffine{}, {node.input(0), scale, shift});
+    node.batchNorm(node.input(0), {node.input(1), node.input(2), node.input(3), node.input(4)},
+                   node.number("epsilon", 1e-5F));
 }
 
 void instanceNorm(SourceNode& node) {
@@ -215,7 +211,7 @@ void softmax(SourceNode& node) {
 /// Axes moved from an attribute to the second input, in opset 13 or 18.
 ValueId axesOf(SourceNode& node, const std::string& attribute = "axes") {
     const std::optional<std::vector<Dim>> axes = node.take<std::vector<Dim>>(attribute);
-    return axes ? node.constant(Tensor::list(*axes)) : node.input(1);
+    return axes ? node.list(*axes) : node.input(1);
 }
 
 template <op::Reduce::Kind kKind>
@@ -224,7 +220,7 @@ void reduce(SourceNode& node) {
     if (node.input(1) != kAbsent) {
         const Tensor* axes = node.constantInput(1);
         if (axes == nullptr) {
-            SourceNode::refuse("axes that are computed");
+            refuse("axes that are computed");
         }
         reduction.axes.assign(axes->ints().begin(), axes->ints().end());
     }
@@ -265,15 +261,15 @@ void resize(SourceNode& node) {
 void lstm(SourceNode& node) {
     using enum op::Lstm::Direction;
     if (node.input(4) != kAbsent) {
-        SourceNode::refuse("sequence_lens");
+        refuse("sequence_lens");
     }
     if (node.input(7) != kAbsent) {
-        SourceNode::refuse("peepholes");
+        refuse("peepholes");
     }
     const std::vector<std::string> usual{"Sigmoid", "Tanh", "Tanh", "Sigmoid", "Tanh", "Tanh"};
     const auto activations = node.take<std::vector<std::string>>("activations").value_or(usual);
     if (activations != usual && activations != std::vector(usual.begin(), usual.begin() + 3)) {
-        SourceNode::refuse("other activations than the default");
+        refuse("other activations than the default");
     }
     node.ignore("hidden_size"); // The weights tell.
     node.requireDefault("input_forget");
@@ -294,6 +290,40 @@ void pad(SourceNode& node) {
     using enum op::Pad::Mode;
     node.emit(op::Pad{node.choice<op::Pad::Mode>(
         "mode", {{"constant", Constant}, {"reflect", Reflect}, {"edge", Edge}, {"wrap", Wrap}})});
+}
+
+void gridSample(SourceNode& node) {
+    node.choice<bool>("mode", {{"linear", true}, {"bilinear", true}});
+    node.choice<bool>("padding_mode", {{"zeros", true}});
+    node.emit(op::GridSample{node.flag("align_corners")});
+}
+
+void topK(SourceNode& node) {
+    node.ignore("sorted"); // A sorted result is valid either way.
+    node.emit(op::TopK{node.integer("axis", -1), !node.flag("largest", true)});
+}
+
+/// Lists the kept boxes as rows of image, class and box.
+void nonMaxSuppression(SourceNode& node) {
+    const ValueId kept = node.emit(op::Suppress{node.flag("center_point_box")});
+    const ValueId found = node.emit(op::NonZero{}, {node.emit(Kind::GreaterOrEqual, kept, node.list({0}))});
+    const ValueId places = node.emit(op::Transpose{}, {found});
+    const ValueId boxes = node.emit(op::Unsqueeze{}, {node.emit(op::GatherNd{}, {kept, places}), node.list({1})});
+    node.emit(op::Concat{1}, {node.slice(places, 1, 0, 2), boxes});
+}
+
+void trilu(SourceNode& node) {
+    const ValueId x = node.input(0);
+    const auto positionsAlong = [&](Dim axis) {
+        return node.emit(op::Range{}, {node.list({0}), node.sizeOf(x, axis), node.list({1})});
+    };
+    const ValueId rows = node.emit(op::Unsqueeze{}, {positionsAlong(-2), node.list({1})});
+    const ValueId diagonals = node.emit(Kind::Sub, positionsAlong(-1), rows);
+    const ValueId inside = node.emit(node.flag("upper", true) ? Kind::GreaterOrEqual : Kind::LessOrEqual, diagonals,
+                                     node.input(1) != kAbsent ? node.input(1) : node.list({0}));
+    // Padding an empty slice gives zeros of whatever type x has.
+    const ValueId nothing = node.slice(x, -1, 0, 0);
+    node.emit(op::Where{}, {inside, x, node.emit(op::Pad{}, {nothing, node.list({0, 1}), kAbsent, node.list({-1})})});
 }
 
 } // namespace
@@ -332,6 +362,12 @@ Translation translationOf(const std::string& type) {
         {"Flatten", [](SourceNode& n) { n.emit(op::Flatten{n.integer("axis", 1)}); }},
         {"Floor", unary<Function::Floor>},
         {"Gather", [](SourceNode& n) { n.emit(op::Gather{n.integer("axis", 0)}); }},
+        {"GatherElements", [](SourceNode& n) { n.emit(op::GatherElements{n.integer("axis", 0)}); }},
+        {"GatherND",
+         [](SourceNode& n) {
+             n.requireDefault("batch_dims");
+             n.emit(op::GatherNd{});
+         }},
         {"Gelu",
          [](SourceNode& n) {
              n.emit(op::Unary{
@@ -342,6 +378,7 @@ Translation translationOf(const std::string& type) {
         {"GlobalMaxPool", [](SourceNode& n) { n.emit(op::Reduce{.kind = Reduction::Max, .firstAxis = 2}); }},
         {"Greater", binary<Kind::Greater>},
         {"GreaterOrEqual", binary<Kind::GreaterOrEqual>},
+        {"GridSample", gridSample},
         {"HardSigmoid",
          [](SourceNode& n) {
              n.emit(op::Unary{{Function::HardSigmoid, n.number("alpha", 0.2F), n.number("beta", 0.5F)}});
@@ -352,6 +389,8 @@ Translation translationOf(const std::string& type) {
          }},
         {"Identity", identity},
         {"InstanceNormalization", instanceNorm},
+        {"IsNaN",
+         [](SourceNode& n) { n.emit(op::Unary{{Function::Not}}, {n.emit(Kind::Equal, n.input(0), n.input(0))}); }},
         {"LSTM", lstm},
         {"LayerNormalization", layerNorm},
         {"LeakyRelu",
@@ -373,6 +412,8 @@ Translation translationOf(const std::string& type) {
         {"Mod", [](SourceNode& n) { n.emit(op::Binary{n.flag("fmod") ? Kind::FMod : Kind::Mod}); }},
         {"Mul", binary<Kind::Mul>},
         {"Neg", unary<Function::Neg>},
+        {"NonMaxSuppression", nonMaxSuppression},
+        {"NonZero", direct<op::NonZero>},
         {"Not", unary<Function::Not>},
         {"Or", binary<Kind::Or>},
         {"PRelu", binary<Kind::PRelu>},
@@ -390,6 +431,11 @@ Translation translationOf(const std::string& type) {
         {"Reshape", [](SourceNode& n) { n.emit(op::Reshape{!n.flag("allowzero")}); }},
         {"Resize", resize},
         {"Round", unary<Function::Round>},
+        {"ScatterND",
+         [](SourceNode& n) {
+             n.choice<bool>("reduction", {{"none", true}});
+             n.emit(op::ScatterNd{});
+         }},
         {"Shape",
          [](SourceNode& n) {
              n.emit(op::ShapeOf{n.integer("start", 0), n.integer("end", op::ShapeOf{}.end)});
@@ -414,11 +460,13 @@ Translation translationOf(const std::string& type) {
         {"Sum", variadic<Kind::Add>},
         {"Swish",
          [](SourceNode& n) {
-             n.number("alpha", 1) == 1 ? unary<Function::Swish>(n) : SourceNode::refuse("an alpha other than 1");
+             n.number("alpha", 1) == 1 ? unary<Function::Swish>(n) : refuse("an alpha other than 1");
          }},
         {"Tanh", unary<Function::Tanh>},
         {"Tile", direct<op::Tile>},
+        {"TopK", topK},
         {"Transpose", [](SourceNode& n) { n.emit(op::Transpose{n.integers("perm")}); }},
+        {"Trilu", trilu},
         {"Unsqueeze",
          [](SourceNode& n) {
              n.emit(op::Unsqueeze{}, {n.input(0), axesOf(n)});

@@ -2,7 +2,7 @@
 
 #include "core/graph/error.h"
 #include "core/import/files.h"
-#include "core/import/onnx/source_node.h"
+#include "core/import/onnx/operators.h"
 #include "core/import/stored_values.h"
 
 #include <charconv>
@@ -17,8 +17,8 @@ using Proto = onnx::TensorProto;
 
 [[noreturn]] void refuseType(Dim type) {
     const bool named = type >= 0 && type <= Proto::DataType_MAX;
-    SourceNode::refuse(join("elements of type ",
-                            named ? Proto::DataType_Name(static_cast<Proto::DataType>(type)) : std::to_string(type)));
+    refuse(join("elements of type ",
+                named ? Proto::DataType_Name(static_cast<Proto::DataType>(type)) : std::to_string(type)));
 }
 
 StoredType storedType(Dim type) {
@@ -39,13 +39,11 @@ std::string externalBytes(const Proto& proto, const std::filesystem::path& folde
     for (const auto& entry : proto.external_data()) {
         entries[entry.key()] = entry.value();
     }
-    const std::filesystem::path location = std::filesystem::path(entries["location"]).lexically_normal();
-    require(!location.empty() && location.is_relative() && *location.begin() != "..",
-            "its data lies outside the model's folder: ", location.string());
-
+    const std::filesystem::path location = entries["location"];
+    const std::filesystem::path file = fileInside(folder, location);
     return within(location.string(), [&] {
         std::error_code problem;
-        const std::uintmax_t size = std::filesystem::file_size(folder / location, problem);
+        const std::uintmax_t size = std::filesystem::file_size(file, problem);
         require(!problem, problem.message());
         const auto numberOr = [&](const std::string& key, std::uintmax_t number) {
             const std::string& text = entries[key];
@@ -57,7 +55,7 @@ std::string externalBytes(const Proto& proto, const std::filesystem::path& folde
         const std::uintmax_t length = numberOr("length", size - offset);
         require(offset <= size && length <= std::min(size - offset, kMaxFileBytes), "the file is cut short");
         std::string bytes(length, '\0');
-        std::ifstream stream(folder / location, std::ios::binary);
+        std::ifstream stream(file, std::ios::binary);
         stream.seekg(static_cast<std::streamoff>(offset)).read(bytes.data(), static_cast<std::streamsize>(length));
         require(stream.good(), "the file cannot be read");
         return bytes;

@@ -48,6 +48,7 @@ TesseractModel parseTessdata(std::string_view bytes) {
     TesseractModel model;
     ByteReader network(entryOf(bytes, kNetworkEntry));
     model.graph = tessdata::readNetwork(network);
+    model.graph.format = "Tesseract LSTM";
     tessdata::readString(network);
     network.take(3 * sizeof(std::int32_t)); // Flags and two iteration counts.
     model.blankClass = network.read<std::int32_t>();

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "core/graph/graph.h"
+
+#include <filesystem>
+
+namespace glyphscope {
+
+struct ImportOptions {
+    /// If empty, they are looked for beside the network's file.
+    std::filesystem::path weights{};
+    /// Without weights, Paddle and Darknet networks then get zeros.
+    bool weightsAreOptional = false;
+};
+
+struct ImportedModel {
+    Graph graph;
+    std::filesystem::path file;
+    /// The file, or the folder for one file per parameter. Empty if there are none, or if they lie in `file`.
+    std::filesystem::path weights{};
+    bool lacksWeights = false;
+};
+
+/// Imports the network that `path` stands for: see findModelFile(). Errors name the file at fault.
+ImportedModel importModel(const std::filesystem::path& path, const ImportOptions& options = {});
+
+} // namespace glyphscope
