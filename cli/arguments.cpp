@@ -11,7 +11,7 @@ void Arguments::parse(const QString& description, const QString& operands, const
     if (!parser_.parse(QStringList{command_} + words_)) {
         throw UsageError{parser_.errorText()};
     }
-    if (has("help")) {
+    if (parser_.isSet("help")) {
         const QString optionList = parser_.helpText().section("\n\n", -1);
         print(QStringLiteral("Usage: glyphscope-cli %1 [options] %2\n%3\n\n%4")
                   .arg(command_, operands, description, optionList));
@@ -48,18 +48,6 @@ int Arguments::count(const QString& option, int fallback) const {
                              .arg(option, QString::number(kLargest), text(option))};
     }
     return value;
-}
-
-std::optional<float> Arguments::fraction(const QString& option) const {
-    if (!has(option)) {
-        return std::nullopt;
-    }
-    bool isNumber = false;
-    const float value = text(option).toFloat(&isNumber);
-    if (isNumber && value >= 0 && value <= 1) {
-        return value;
-    }
-    throw UsageError{QStringLiteral("--%1 takes a number from 0 to 1, not '%2'").arg(option, text(option))};
 }
 
 QList<QCommandLineOption> Arguments::backendOptions() {

@@ -26,12 +26,12 @@ public:
     void parse(const QString& description, const QString& operands, const QList<QCommandLineOption>& options);
 
     QStringList operands() const { return parser_.positionalArguments(); }
-    bool has(const QString& option) const { return parser_.isSet(option); }
+    /// False for an option that the command does not have.
+    bool has(const QString& option) const { return parser_.optionNames().contains(option); }
     QString text(const QString& option) const { return parser_.value(option); }
     QStringList required(const QString& option) const;
     QString oneOf(const QString& option, const QStringList& allowed) const;
     int count(const QString& option, int fallback) const;
-    std::optional<float> fraction(const QString& option) const;
 
     /// The options that backend() reads.
     static QList<QCommandLineOption> backendOptions();

@@ -5,6 +5,9 @@
 namespace glyphscope::cli {
 
 ExitStatus ocrCommand(Arguments& arguments);
+ExitStatus detectCommand(Arguments& arguments);
+ExitStatus classifyCommand(Arguments& arguments);
+ExitStatus inspectCommand(Arguments& arguments);
 ExitStatus runCommand(Arguments& arguments);
 ExitStatus devicesCommand(Arguments& arguments);
 ExitStatus modelsCommand(Arguments& arguments);

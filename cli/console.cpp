@@ -39,24 +39,30 @@ void print(const QString& text) {
     Output().write(text.toUtf8());
 }
 
-void printTable(const QList<QStringList>& rows) {
+void printAside(const QString& text) {
+    clearProgress();
+    writeError(text);
+}
+
+QString formatTable(const QList<QStringList>& rows) {
     QList<qsizetype> widths(rows.front().size());
     for (const QStringList& row : rows) {
         for (qsizetype column = 0; column < row.size(); ++column) {
             widths[column] = std::max(widths[column], row[column].size());
         }
     }
+    QString table;
     for (QStringList row : rows) {
         for (qsizetype column = 0; column + 1 < row.size(); ++column) {
             row[column] = row[column].leftJustified(widths[column]);
         }
-        print(row.join("  ") + '\n');
+        table += row.join("  ") + '\n';
     }
+    return table;
 }
 
 void warn(const QString& message) {
-    clearProgress();
-    writeError("glyphscope-cli: " + message + '\n');
+    printAside("glyphscope-cli: " + message + '\n');
 }
 
 void showProgress(const QString& label, double share) {

@@ -19,8 +19,10 @@ private:
 };
 
 void print(const QString& text);
-/// Prints rows with their columns aligned.
-void printTable(const QList<QStringList>& rows);
+/// On standard error.
+void printAside(const QString& text);
+/// Rows with their columns aligned.
+QString formatTable(const QList<QStringList>& rows);
 
 /// One line on standard error.
 void warn(const QString& message);

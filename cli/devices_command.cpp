@@ -10,7 +10,7 @@ ExitStatus devicesCommand(Arguments& arguments) {
         rows.append({QString::fromStdString(backend.name), backend.usable ? "usable" : "unavailable",
                      QString::fromStdString(backend.detail)});
     }
-    printTable(rows);
+    print(formatTable(rows));
     return kDone;
 }
 

@@ -15,6 +15,9 @@ struct Command {
 
 constexpr std::array kCommands{
     Command{"ocr", "Reads the text in images and folders", ocrCommand},
+    Command{"detect", "Finds objects in images", detectCommand},
+    Command{"classify", "Gives the best classes of images", classifyCommand},
+    Command{"inspect", "Prints a model's layers and what is fused", inspectCommand},
     Command{"run", "Runs one network on raw tensors", runCommand},
     Command{"devices", "Lists the backends", devicesCommand},
     Command{"models", "Lists, downloads and removes models", modelsCommand},
@@ -26,7 +29,7 @@ void printHelp() {
     for (const Command& command : kCommands) {
         rows.append({"", command.name, command.summary});
     }
-    printTable(rows);
+    print(formatTable(rows));
     print("\n'glyphscope-cli COMMAND --help' lists a command's options; --version prints the version.\n"
           "Exit status: 0 done, 1 an input or model failed, 2 wrong usage.\n");
 }

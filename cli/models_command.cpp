@@ -1,7 +1,8 @@
 #include "cli/commands.h"
 #include "cli/console.h"
+#include "core/workspace/model_loader.h"
 #include "core/workspace/qt_strings.h"
-#include "core/workspace/reader_loader.h"
+#include "core/workspace/saved_models.h"
 
 #include <QLocale>
 
@@ -10,12 +11,17 @@ namespace {
 
 void list(const ModelStore& store) {
     constexpr std::array kStates{"not downloaded", "partly downloaded", "downloaded", "system"};
-    QList<QStringList> rows{{"NAME", "STATE", "SIZE", "FOR"}};
+    constexpr std::array kCommands{"ocr", "detect", "classify"};
+    QList<QStringList> rows{{"NAME", "STATE", "SIZE", "TASK", "FOR"}};
     for (const ModelEntry& entry : store.entries()) {
         rows.append({entry.name, kStates.at(static_cast<std::size_t>(entry.state)),
-                     QLocale::c().formattedDataSize(entry.bytes, 1, QLocale::DataSizeSIFormat), entry.description});
+                     QLocale::c().formattedDataSize(entry.bytes, 1, QLocale::DataSizeSIFormat),
+                     kCommands.at(static_cast<std::size_t>(entry.task)), entry.description});
     }
-    printTable(rows);
+    for (const QString& name : pairingNames()) {
+        rows.append({name, "pairing", "-", kCommands.front(), "Put together in the window"});
+    }
+    print(formatTable(rows));
 }
 
 void change(const ModelStore& store, const QString& name, bool download) {

@@ -4,8 +4,8 @@
 #include "core/import/npy.h"
 #include "core/passes/optimise.h"
 #include "core/runtime/session.h"
+#include "core/workspace/model_loader.h"
 #include "core/workspace/qt_strings.h"
-#include "core/workspace/reader_loader.h"
 #include "core/workspace/result_formats.h"
 
 #include <QDir>

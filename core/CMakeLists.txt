@@ -2,6 +2,7 @@
 add_library(glyphscope_graph STATIC
     graph/graph.cpp
     graph/inference.cpp
+    graph/layer_table.cpp
     graph/op_geometry.cpp
     graph/ops.cpp
     graph/shape.cpp

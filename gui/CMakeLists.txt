@@ -1,23 +1,33 @@
 # A library, so that the tests drive the very window that users get.
 add_library(glyphscope_gui STATIC
     actions.cpp
+    active_model.cpp
     canvas.cpp
+    detection_filter.cpp
     engine.cpp
     file_dialogs.cpp
     icons.cpp
     image_panel.cpp
     item_list_model.cpp
-    line_list_model.cpp
     main_window.cpp
     model_card.cpp
+    model_controls.cpp
     model_manager.cpp
     model_picker.cpp
+    model_questions.cpp
+    model_watcher.cpp
     notice_bar.cpp
+    pairing_dialog.cpp
     panel.cpp
     picture.cpp
     progress_strip.cpp
     recent_items.cpp
-    text_panel.cpp
+    region_list_model.cpp
+    region_painter.cpp
+    result_panel.cpp
+    settings_form.cpp
+    settings_panel.cpp
+    task_words.cpp
     theme.cpp
     viewport.cpp
     welcome_page.cpp

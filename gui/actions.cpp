@@ -2,6 +2,7 @@
 
 #include "gui/icons.h"
 #include "gui/plain_text.h"
+#include "gui/task_words.h"
 
 #include <QActionGroup>
 #include <QMainWindow>
@@ -35,22 +36,28 @@ Actions::Actions(QMainWindow& window) {
     recent = file->addMenu(tr("Open &recent"));
     openSample = add(file, tr("Open the sam&ple page"));
     file->addSeparator();
-    saveText = add(file, tr("&Save text…"), {QKeySequence::Save}, "save");
-    saveAllText = add(file, tr("Save text of &all read images…"), {tr("Ctrl+Shift+S")});
+    saveText = add(file, tr("&Save results…"), {QKeySequence::Save}, "save");
+    saveAllText = add(file, tr("Save results of &all images…"), {tr("Ctrl+Shift+S")});
     file->addSeparator();
     close = add(file, tr("&Close"), {tr("Ctrl+W")});
     QObject::connect(add(file, tr("&Quit"), {tr("Ctrl+Q")}), &QAction::triggered, &window, &QWidget::close);
 
     QMenu* edit = window.menuBar()->addMenu(tr("&Edit"));
-    copy = add(edit, tr("&Copy text"), {QKeySequence::Copy}, "copy");
-    selectAll = add(edit, tr("Select &all lines"), {QKeySequence::SelectAll});
+    copy = add(edit, tr("&Copy"), {QKeySequence::Copy}, "copy");
+    selectAll = add(edit, tr("Select &all"), {QKeySequence::SelectAll});
 
-    QMenu* reading = window.menuBar()->addMenu(tr("&Read"));
-    read = add(reading, tr("&Read this image"), {tr("Ctrl+R"), tr("F5")}, "read");
-    readAll = add(reading, tr("Read &all images"), {tr("Ctrl+Shift+R")}, "read-all");
+    QMenu* reading = window.menuBar()->addMenu(tr("&Model"));
+    read = add(reading, tr("&Run on this image"), {tr("Ctrl+R"), tr("F5")}, "read");
+    readAll = add(reading, tr("Run on &all images"), {tr("Ctrl+Shift+R")}, "read-all");
     stop = add(reading, tr("&Stop"), {QKeySequence::Cancel}, "stop");
     reading->addSeparator();
-    models = add(reading, tr("&Models…"), {tr("Ctrl+M")}, "models");
+    models = add(reading, tr("&More models…"), {tr("Ctrl+M")}, "models");
+    openModel = add(reading, tr("Open a model &file…"));
+    openModelFolder = add(reading, tr("Open a model f&older…"));
+    pairStages = add(reading, tr("&Pair text stages…"));
+    reading->addSeparator();
+    showSettings = add(reading, tr("Se&ttings"), {tr("Ctrl+,")}, "settings");
+    showSettings->setCheckable(true);
 
     QMenu* view = window.menuBar()->addMenu(tr("&View"));
     previous = add(view, tr("&Previous image"), {tr("PgUp"), tr("Alt+Left")});
@@ -87,7 +94,7 @@ void Actions::fill(QToolBar& toolBar, QWidget* modelPicker) const {
     caption->setMargin(4);
     toolBar.addWidget(caption);
     toolBar.addWidget(modelPicker);
-    toolBar.addAction(models);
+    toolBar.addActions({models, showSettings});
     toolBar.addSeparator();
     addWithCaption(read, tr("Read"));
     addWithCaption(readAll, tr("Read all"));
@@ -98,6 +105,11 @@ void Actions::fill(QToolBar& toolBar, QWidget* modelPicker) const {
     toolBar.addActions({zoomOut, zoomIn, fit, showBoxes});
     toolBar.addSeparator();
     toolBar.addAction(toggleTheme);
+}
+
+void Actions::nameFor(Task task) const {
+    read->setIconText(wordsFor(task).verb);
+    readAll->setIconText(wordsFor(task).verbAll);
 }
 
 } // namespace glyphscope::gui

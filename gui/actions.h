@@ -8,6 +8,10 @@ class QMainWindow;
 class QMenu;
 class QToolBar;
 
+namespace glyphscope {
+enum class Task;
+} // namespace glyphscope
+
 namespace glyphscope::gui {
 
 /// The window's commands, with their captions, icons and keys, laid out in its menus. What they do is wired elsewhere.
@@ -19,6 +23,9 @@ public:
 
     /// `modelPicker` goes between the commands for opening and for reading.
     void fill(QToolBar& toolBar, QWidget* modelPicker) const;
+
+    /// Names the toolbar's commands for what the model does.
+    void nameFor(Task task) const;
 
     QAction* openImages;
     QAction* openFolder;
@@ -33,6 +40,10 @@ public:
     QAction* readAll;
     QAction* stop;
     QAction* models;
+    QAction* openModel;
+    QAction* openModelFolder;
+    QAction* pairStages;
+    QAction* showSettings;
     QAction* previous;
     QAction* next;
     QAction* zoomIn;

@@ -1,6 +1,8 @@
 #include "gui/canvas.h"
 
 #include "core/vision/geometry.h"
+#include "core/workspace/result_image.h"
+#include "gui/region_painter.h"
 #include "gui/theme.h"
 
 #include <QApplication>
@@ -9,24 +11,9 @@
 #include <QToolTip>
 
 namespace glyphscope::gui {
-namespace {
 
-// Boxes lie on the image and not on the theme, so they keep their colours.
-constexpr QRgb kBoxColour = 0x2f7cf6;
-constexpr QRgb kDoubtfulColour = 0xe08a00;
-constexpr QRgb kSelectedColour = 0xe0307a;
-
-QPolygonF outlineOf(const TextLine& line) {
-    QPolygonF outline;
-    for (const Point& corner : line.box) {
-        outline.append({corner.x, corner.y});
-    }
-    return outline;
-}
-
-} // namespace
-
-Canvas::Canvas(const LineListModel& lines, QItemSelectionModel& selection) : lines_(lines), selection_(selection) {
+Canvas::Canvas(const RegionListModel& regions, QItemSelectionModel& selection)
+    : regions_(regions), selection_(selection) {
     setAccessibleName(tr("Image"));
     setMouseTracking(true);
     setFocusPolicy(Qt::StrongFocus);
@@ -41,12 +28,12 @@ Canvas::Canvas(const LineListModel& lines, QItemSelectionModel& selection) : lin
         viewport_.zoomTo(zoom.toDouble(), glideAnchor_);
         viewMoved();
     });
-    connect(&lines, &QAbstractItemModel::modelReset, this, qOverload<>(&QWidget::update));
+    connect(&regions, &QAbstractItemModel::modelReset, this, qOverload<>(&QWidget::update));
     connect(&selection, &QItemSelectionModel::selectionChanged, this, qOverload<>(&QWidget::update));
-    connect(&selection, &QItemSelectionModel::currentChanged, this, [this](const QModelIndex& line) {
+    connect(&selection, &QItemSelectionModel::currentChanged, this, [this](const QModelIndex& region) {
         // Not for a click on the canvas: the box would jump away from under the pointer.
-        if (line.isValid() && !grip_) {
-            viewport_.reveal(outlineOf(lines_.lines()[line.row()]).boundingRect());
+        if (region.isValid() && !grip_ && regions_.task() != Task::Classification) {
+            viewport_.reveal(outlineOf(regions_.regions()[region.row()]).boundingRect());
         }
         update();
     });
@@ -93,7 +80,7 @@ void Canvas::fit() {
 bool Canvas::event(QEvent* event) {
     if (event->type() == QEvent::ToolTip) {
         const auto* help = static_cast<QHelpEvent*>(event);
-        QToolTip::showText(help->globalPos(), lineAt(help->pos()).data(Qt::ToolTipRole).toString(), this);
+        QToolTip::showText(help->globalPos(), regionAt(help->pos()).data(Qt::ToolTipRole).toString(), this);
         return true;
     }
     if (const auto* pinch = dynamic_cast<QNativeGestureEvent*>(event);
@@ -137,27 +124,12 @@ void Canvas::paintPicture(QPainter& painter) const {
 }
 
 void Canvas::paintBoxes(QPainter& painter) const {
-    painter.setRenderHint(QPainter::Antialiasing);
-    for (int row = 0; row < lines_.rowCount(); ++row) {
-        const TextLine& line = lines_.lines()[row];
-        const QPolygonF outline = viewport_.toWidget().map(outlineOf(line));
-        if (!outline.boundingRect().intersects(rect())) {
-            continue;
+    paintRegions(painter, regions_, viewport_.toWidget(), rect(), [this](int row) {
+        if (selection_.isSelected(regions_.index(row))) {
+            return Emphasis::Selected;
         }
-        const bool selected = selection_.isSelected(lines_.index(row));
-        const bool stressed = selected || hovered_.row() == row;
-        const QRgb resting = LineListModel::isDoubtful(line) ? kDoubtfulColour : kBoxColour;
-        QColor colour(selected ? kSelectedColour : resting);
-        const double width = stressed ? 2.2 : 1.2;
-        painter.setBrush(Qt::NoBrush);
-        painter.setPen(QPen(QColor(255, 255, 255, 150), width + 1.6, Qt::SolidLine, Qt::RoundCap,
-                            Qt::RoundJoin)); // Sets it off on photos.
-        painter.drawPolygon(outline);
-        painter.setPen(QPen(colour, width, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin));
-        colour.setAlpha(stressed ? 48 : 20);
-        painter.setBrush(colour);
-        painter.drawPolygon(outline);
-    }
+        return hovered_.row() == row ? Emphasis::Hovered : Emphasis::None;
+    });
 }
 
 void Canvas::resizeEvent(QResizeEvent* /*event*/) {
@@ -180,14 +152,14 @@ void Canvas::wheelEvent(QWheelEvent* event) {
 }
 
 void Canvas::mousePressEvent(QMouseEvent* event) {
-    const QModelIndex line = lineAt(event->position());
+    const QModelIndex region = regionAt(event->position());
     grip_ = event->position();
     panning_ = false;
     if (event->button() != Qt::RightButton) {
         return;
     }
-    if (line.isValid() && !selection_.isSelected(line)) {
-        selection_.setCurrentIndex(line, QItemSelectionModel::ClearAndSelect);
+    if (region.isValid() && !selection_.isSelected(region)) {
+        selection_.setCurrentIndex(region, QItemSelectionModel::ClearAndSelect);
     }
     grip_.reset(); // The context menu takes the release.
 }
@@ -199,8 +171,8 @@ void Canvas::mouseMoveEvent(QMouseEvent* event) {
         grip_ = event->position();
         setCursor(Qt::ClosedHandCursor);
         update();
-    } else if (const QModelIndex line = lineAt(event->position()); line != hovered_) {
-        hovered_ = line;
+    } else if (const QModelIndex region = regionAt(event->position()); region != hovered_) {
+        hovered_ = region;
         update();
     }
 }
@@ -208,7 +180,7 @@ void Canvas::mouseMoveEvent(QMouseEvent* event) {
 void Canvas::mouseReleaseEvent(QMouseEvent* event) {
     if (event->button() == Qt::LeftButton && !panning_) {
         const bool adds = event->modifiers().testAnyFlags(Qt::ControlModifier | Qt::ShiftModifier);
-        selection_.setCurrentIndex(lineAt(event->position()),
+        selection_.setCurrentIndex(regionAt(event->position()),
                                    adds ? QItemSelectionModel::Toggle : QItemSelectionModel::ClearAndSelect);
     }
     grip_.reset();
@@ -232,15 +204,16 @@ void Canvas::keyPressEvent(QKeyEvent* event) {
     update();
 }
 
-QModelIndex Canvas::lineAt(QPointF position) const {
+QModelIndex Canvas::regionAt(QPointF position) const {
     QModelIndex found;
     float smallest = std::numeric_limits<float>::infinity();
-    for (int row = 0; boxesVisible_ && !picture_.isNull() && row < lines_.rowCount(); ++row) {
-        const TextLine& line = lines_.lines()[row];
-        const float area = widthOf(line.box) * heightOf(line.box);
-        if (area < smallest && outlineOf(line).containsPoint(viewport_.toImage(position), Qt::OddEvenFill)) {
+    const bool hasBoxes = boxesVisible_ && !picture_.isNull() && regions_.task() != Task::Classification;
+    for (int row = 0; hasBoxes && row < regions_.rowCount(); ++row) {
+        const Region& region = regions_.regions()[row];
+        const float area = widthOf(region.box) * heightOf(region.box);
+        if (area < smallest && outlineOf(region).containsPoint(viewport_.toImage(position), Qt::OddEvenFill)) {
             smallest = area;
-            found = lines_.index(row);
+            found = regions_.index(row);
         }
     }
     return found;

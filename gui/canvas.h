@@ -1,7 +1,7 @@
 #pragma once
 
-#include "gui/line_list_model.h"
 #include "gui/picture.h"
+#include "gui/region_list_model.h"
 #include "gui/viewport.h"
 
 #include <QItemSelectionModel>
@@ -17,7 +17,7 @@ class Canvas : public QWidget {
     Q_OBJECT
 
 public:
-    Canvas(const LineListModel& lines, QItemSelectionModel& selection);
+    Canvas(const RegionListModel& regions, QItemSelectionModel& selection);
 
     void setPicture(const Picture& picture);
     /// Shown while there is no picture.
@@ -47,12 +47,12 @@ private:
     void paintPicture(QPainter& painter) const;
     void paintBoxes(QPainter& painter) const;
     /// The smallest box there, so that one inside another can be picked.
-    QModelIndex lineAt(QPointF position) const;
+    QModelIndex regionAt(QPointF position) const;
     void glideTo(double zoom, QPointF anchor);
     double targetZoom() const;
     void viewMoved();
 
-    const LineListModel& lines_;
+    const RegionListModel& regions_;
     QItemSelectionModel& selection_;
     Picture picture_;
     QString message_;

@@ -1,9 +1,21 @@
 #include "gui/engine.h"
 
 #include "backends/registry.h"
-#include "core/workspace/reader_loader.h"
+#include "core/workspace/model_loader.h"
+#include "gui/model_watcher.h"
+#include "gui/task_words.h"
 
 namespace glyphscope::gui {
+
+namespace {
+
+using Report = std::function<void(const Progress&)>;
+
+Report reportVia(const JobLink& link, const Report& show) {
+    return [&link, show](const Progress& progress) { link.send([show, progress] { show(progress); }); };
+}
+
+} // namespace
 
 struct Engine::State {
     Q_DECLARE_TR_FUNCTIONS(Engine)
@@ -12,31 +24,27 @@ public:
     const ModelStore& store;
     BackendChoice backendChoice;
     std::shared_ptr<Backend> backend{};
-    LoadedReader loaded{};
-    int loadedChoice = 0;
+    LoadedModel loaded{};
 
-    PageResult read(const ReadJob& job, const ReadListener& listener, const JobLink& link) {
-        const auto report = [&](const Progress& progress) {
-            link.send([show = listener.progress, progress] { show(progress); });
-        };
-        if (!loaded.reader || loadedChoice != job.modelChoice) {
-            report({tr("Loading the model")});
-            loaded = {};
-            if (!backend) {
-                backend = openBackend(backendChoice);
-            }
-            loaded = loadReader({job.model}, store, backend, {link.stop(), [&](qint64 done, qint64 total) {
-                                                                  report(Progress::ofDownload(done, total));
-                                                              }});
-            loadedChoice = job.modelChoice;
+    ModelSummary load(const ModelChoice& choice, const Report& report, const std::stop_token& stop) {
+        loaded = {};
+        if (!backend) {
+            backend = openBackend(backendChoice);
         }
-        link.send([ready = listener.modelReady, model = loaded.model, reason = loaded.standInReason] {
-            ready(model, reason);
-        });
-        const ReadOptions options{.run = {link.stop()}, .progress = [&](float share) {
-                                      report({tr("Reading"), share});
+        loaded = loadModel(choice, store, backend, {stop, [&](qint64 done, qint64 total) {
+                                                        report(done < total ? Progress::ofDownload(done, total)
+                                                                            : Progress{tr("Loading the model")});
+                                                    }});
+        const ModelTraits& traits = loaded.pipeline->traits;
+        return {loaded.model, loaded.standInReason, traits, stampOf(traits.files)};
+    }
+
+    PageResult read(const ReadJob& job, const Report& report, const std::stop_token& stop) const {
+        const QString activity = wordsFor(loaded.pipeline->traits.task).activity;
+        const ReadOptions options{.settings = job.settings, .run = {stop}, .progress = [&](float share) {
+                                      report({activity, share});
                                   }};
-        options.report(0);
+        report({activity});
         return readPage(loaded, job.item, job.image, options);
     }
 };
@@ -46,10 +54,18 @@ Engine::Engine(const ModelStore& store, std::filesystem::path pluginFolder)
 
 Engine::~Engine() = default;
 
-Ticket Engine::read(const ReadJob& job, const ReadListener& listener) {
-    return worker_.start(
-        [state = state_.get(), job, listener](const JobLink& link) { return state->read(job, listener, link); },
-        listener.done, listener.failed);
+Ticket Engine::load(const ModelChoice& choice, const Listener<ModelSummary>& listener) {
+    const auto work = [state = state_.get(), choice, show = listener.progress](const JobLink& link) {
+        return state->load(choice, reportVia(link, show), link.stop());
+    };
+    return worker_.start(work, listener.done, listener.failed);
+}
+
+Ticket Engine::read(const ReadJob& job, const Listener<PageResult>& listener) {
+    const auto work = [state = state_.get(), job, show = listener.progress](const JobLink& link) {
+        return state->read(job, reportVia(link, show), link.stop());
+    };
+    return worker_.start(work, listener.done, listener.failed);
 }
 
 } // namespace glyphscope::gui

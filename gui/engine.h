@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/workspace/model_choice.h"
 #include "core/workspace/page_result.h"
 #include "gui/progress.h"
 #include "gui/worker.h"
@@ -12,20 +13,25 @@ class ModelStore;
 
 namespace glyphscope::gui {
 
+/// What the window's thread may know of the loaded model.
+struct ModelSummary {
+    QString model{};
+    QString standInReason{};
+    ModelTraits traits{};
+    QByteArray stamp{}; ///< See stampOf().
+};
+
 struct ReadJob {
     Item item;
     QImage image; ///< Null if it is still to be decoded.
-    QString model;
-    /// Counts the times that the model was chosen. A new number loads it again, even under the same name.
-    int modelChoice = 0;
+    Settings settings;
 };
 
 /// How a job reports back. All are called on the window's thread.
-struct ReadListener {
+template <typename Result>
+struct Listener {
     std::function<void(const Progress&)> progress;
-    /// The model is loaded, so whatever fails from now on is the image's fault.
-    std::function<void(const QString& model, const QString& standInReason)> modelReady;
-    std::function<void(const PageResult&)> done;
+    std::function<void(const Result&)> done;
     std::function<void(const QString&)> failed;
 };
 
@@ -37,7 +43,10 @@ public:
     Engine& operator=(const Engine&) = delete;
     ~Engine();
 
-    [[nodiscard]] Ticket read(const ReadJob& job, const ReadListener& listener);
+    /// The model before is gone, even if this fails.
+    [[nodiscard]] Ticket load(const ModelChoice& choice, const Listener<ModelSummary>& listener);
+    /// Only once the latest load is done.
+    [[nodiscard]] Ticket read(const ReadJob& job, const Listener<PageResult>& listener);
 
 private:
     struct State;

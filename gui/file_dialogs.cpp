@@ -21,7 +21,7 @@ QString startFolder() {
 QString askWhereToSave(QWidget* parent, const std::vector<Page>& pages) {
     const QFileInfo first(pages.front().item.path);
     const QStringList filters{tr("Text (*.txt)"), tr("JSON Lines with boxes and scores (*.jsonl)")};
-    QFileDialog dialog(parent, tr("Save text"), first.isNativePath() ? first.absolutePath() : startFolder());
+    QFileDialog dialog(parent, tr("Save results"), first.isNativePath() ? first.absolutePath() : startFolder());
     dialog.setAcceptMode(QFileDialog::AcceptSave);
     dialog.setNameFilters(filters);
     dialog.setDefaultSuffix("txt");

@@ -2,6 +2,7 @@
 
 #include "core/workspace/image_loader.h"
 #include "gui/plain_text.h"
+#include "gui/task_words.h"
 
 namespace glyphscope::gui {
 namespace {
@@ -28,11 +29,7 @@ QVariant ItemListModel::data(const QModelIndex& index, int role) const {
     case Qt::DecorationRole: return thumbnail(index.row());
     case Qt::ToolTipRole: return plainToolTip(page.error.isEmpty() ? page.item.withPage(page.item.path) : page.error);
     case kFailedRole: return !page.error.isEmpty();
-    case kStatusRole:
-        if (page.result) {
-            return lineCountText(page.result->lines.size());
-        }
-        return page.error.isEmpty() ? tr("Not read yet") : tr("Cannot be read");
+    case kStatusRole: return statusOf(page);
     default: return {};
     }
 }
@@ -59,6 +56,26 @@ void ItemListModel::clearOutcomes() {
     for (Page& page : pages_) {
         page = {page.item};
     }
+    reportAllChanged();
+}
+
+void ItemListModel::setView(Task task, const ResultFilter& filter) {
+    if (task != task_ || filter != filter_) {
+        task_ = task;
+        filter_ = filter;
+        reportAllChanged();
+    }
+}
+
+Page ItemListModel::shownPage(int row) const {
+    Page page = pages_[row];
+    if (page.result) {
+        page.result->regions = filter_.apply(std::move(page.result->regions));
+    }
+    return page;
+}
+
+void ItemListModel::reportAllChanged() {
     if (!pages_.empty()) {
         Q_EMIT dataChanged(index(0), index(rowCount() - 1));
     }
@@ -95,11 +112,16 @@ void ItemListModel::decodeNextThumbnail() {
                               keep, [keep](const QString&) { keep({}); });
 }
 
-QString ItemListModel::lineCountText(std::size_t lines) {
-    if (lines == 0) {
-        return tr("No text");
+QString ItemListModel::statusOf(const Page& page) const {
+    if (!page.result) {
+        return page.error.isEmpty() ? wordsFor(task_).pending : tr("Cannot be read");
     }
-    return lines == 1 ? tr("1 line") : tr("%L1 lines").arg(lines);
+    const std::vector<Region>& regions = page.result->regions;
+    if (task_ == Task::Classification && !regions.empty()) {
+        return QString::fromStdString(regions.front().text);
+    }
+    return wordsFor(task_).count(
+        std::ranges::count_if(regions, [this](const Region& each) { return filter_.keeps(each); }));
 }
 
 } // namespace glyphscope::gui

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/workspace/page_result.h"
+#include "gui/result_filter.h"
 #include "gui/worker.h"
 
 #include <QAbstractListModel>
@@ -38,13 +39,20 @@ public:
     void setOutcome(int row, std::optional<PageResult> result, const QString& error);
     void clearOutcomes();
 
-    static QString lineCountText(std::size_t lines);
+    const ResultFilter& filter() const { return filter_; }
+    void setView(Task task, const ResultFilter& filter);
+    /// With only the regions that pass the filter.
+    Page shownPage(int row) const;
 
 private:
+    QString statusOf(const Page& page) const;
+    void reportAllChanged();
     QVariant thumbnail(int row) const;
     void decodeNextThumbnail();
 
     std::vector<Page> pages_;
+    Task task_ = Task::Text;
+    ResultFilter filter_;
     QCache<int, QImage> thumbnails_; ///< Null images mark files that cannot be decoded.
     mutable std::deque<int> wanted_; ///< The newest last: those are the rows in view.
     Worker worker_;

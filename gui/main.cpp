@@ -14,11 +14,12 @@ using namespace glyphscope;
 
 int runWindow() {
     QCommandLineParser parser;
-    parser.setApplicationDescription("Shows images with their text. For scripts, there is glyphscope-cli.");
+    parser.setApplicationDescription("Shows images with their text or objects. For scripts, there is glyphscope-cli.");
     parser.addHelpOption();
     parser.addVersionOption();
-    parser.addOption({"model", "A catalogue name, tessdata:LANGUAGE, or a model's folder. It is remembered.", "model"});
-    parser.addPositionalArgument("files", "Images, or a folder of images.", "[FILE...]");
+    parser.addOption(
+        {"model", "A catalogue name, tessdata:LANGUAGE, or a model's file or folder. It is remembered.", "model"});
+    parser.addPositionalArgument("files", "Images or a folder of images, and perhaps a model's files.", "[FILE...]");
     parser.process(QApplication::arguments());
 
     const ModelStore store;
@@ -27,7 +28,7 @@ int runWindow() {
         window.chooseModel(model.exists() ? model.canonicalFilePath() : model.filePath());
     }
     window.show();
-    window.open(parser.positionalArguments());
+    window.accept(parser.positionalArguments());
     return QApplication::exec();
 }
 

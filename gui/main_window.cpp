@@ -5,13 +5,16 @@
 #include "gui/file_dialogs.h"
 #include "gui/icons.h"
 #include "gui/image_panel.h"
-#include "gui/model_manager.h"
+#include "gui/model_controls.h"
 #include "gui/model_picker.h"
+#include "gui/model_questions.h"
 #include "gui/notice_bar.h"
 #include "gui/plain_text.h"
 #include "gui/progress_strip.h"
 #include "gui/recent_items.h"
-#include "gui/text_panel.h"
+#include "gui/result_panel.h"
+#include "gui/settings_panel.h"
+#include "gui/task_words.h"
 #include "gui/welcome_page.h"
 
 #include <QActionGroup>
@@ -50,17 +53,16 @@ QStringList localFiles(const QMimeData& data) {
 } // namespace
 
 MainWindow::MainWindow(const ModelStore& store, const std::filesystem::path& pluginFolder)
-    : store_(store), workbench_(store, pluginFolder), actions_(*this), pages_(new QStackedWidget),
-      welcome_(new WelcomePage(actions_)), splitter_(new QSplitter),
-      canvas_(new Canvas(workbench_.lines(), workbench_.selectedLines())), notice_(new NoticeBar),
-      picker_(new ModelPicker(store)), manager_(new ModelManager(store, this)), progress_(new ProgressStrip),
-      summary_(plainLabel()) {
+    : workbench_(store, pluginFolder), actions_(*this), pages_(new QStackedWidget), welcome_(new WelcomePage(actions_)),
+      splitter_(new QSplitter), canvas_(new Canvas(workbench_.regions(), workbench_.selectedRegions())),
+      notice_(new NoticeBar), models_(std::make_unique<ModelControls>(store, workbench_, actions_, *notice_, this)),
+      progress_(new ProgressStrip), summary_(plainLabel()) {
     setWindowIcon(applicationIcon());
     setAcceptDrops(true);
     buildLayout();
     connectFileActions();
     connectViewActions();
-    connectModels();
+    connectRunActions();
     connect(&workbench_, &Workbench::changed, this, &MainWindow::refresh);
     restoreSettings();
     refresh();
@@ -68,6 +70,7 @@ MainWindow::MainWindow(const ModelStore& store, const std::filesystem::path& plu
 
 // The views refer to the workbench, which as a member would go before them.
 MainWindow::~MainWindow() {
+    delete findChild<ModelQuestions*>();
     delete takeCentralWidget();
 }
 
@@ -77,8 +80,14 @@ void MainWindow::open(const QStringList& paths) {
     }
 }
 
+void MainWindow::accept(const QStringList& paths) {
+    if (!paths.isEmpty()) {
+        workbench_.accept(paths);
+    }
+}
+
 void MainWindow::chooseModel(const QString& model) {
-    picker_->choose(model);
+    models_->picker()->choose(model);
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
@@ -97,7 +106,7 @@ void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
 void MainWindow::dropEvent(QDropEvent* event) {
     event->setDropAction(Qt::CopyAction);
     event->accept();
-    open(localFiles(*event->mimeData()));
+    accept(localFiles(*event->mimeData()));
 }
 
 void MainWindow::buildLayout() {
@@ -105,9 +114,9 @@ void MainWindow::buildLayout() {
     toolBar->setMovable(false);
     toolBar->setIconSize({20, 20});
     toolBar->toggleViewAction()->setVisible(false);
-    actions_.fill(*toolBar, picker_);
+    actions_.fill(*toolBar, models_->picker());
 
-    auto* text = new TextPanel(workbench_);
+    auto* text = new ResultPanel(workbench_);
     text->addButton(actions_.copy);
     text->addButton(actions_.saveText);
     for (QWidget* view : std::initializer_list<QWidget*>{canvas_, &text->list()}) {
@@ -116,12 +125,19 @@ void MainWindow::buildLayout() {
     }
     splitter_->addWidget(new ImagePanel(workbench_));
     splitter_->addWidget(canvas_);
-    splitter_->addWidget(text);
+    auto* side = new QSplitter(Qt::Vertical);
+    side->addWidget(text);
+    side->addWidget(new SettingsPanel(workbench_.model(), actions_.showSettings));
+    side->setHandleWidth(1);
+    side->setChildrenCollapsible(false);
+    side->setSizes({280, 400});
+    splitter_->addWidget(side);
     splitter_->setHandleWidth(1);
     splitter_->setChildrenCollapsible(false);
     splitter_->setStretchFactor(1, 1);
     pages_->addWidget(welcome_);
     pages_->addWidget(splitter_);
+    new ModelQuestions(workbench_, this);
 
     setCentralWidget(new QWidget);
     auto* column = new QVBoxLayout(centralWidget());
@@ -144,9 +160,9 @@ void MainWindow::connectFileActions() {
     connect(actions_.recent, &QMenu::aboutToShow, this, &MainWindow::fillRecentMenu);
     connect(welcome_, &WelcomePage::recentItemChosen, this, [this](const QString& path) { open({path}); });
     connect(actions_.close, &QAction::triggered, &workbench_, &Workbench::close);
-    connect(actions_.saveText, &QAction::triggered, this, [this] { saveText({*workbench_.currentPage()}); });
-    connect(actions_.saveAllText, &QAction::triggered, this,
-            [this] { saveText(std::vector(workbench_.items().pages())); });
+    connect(actions_.saveText, &QAction::triggered, this,
+            [this] { saveText(workbench_.currentRow(), workbench_.currentRow() + 1); });
+    connect(actions_.saveAllText, &QAction::triggered, this, [this] { saveText(0, workbench_.items().rowCount()); });
     connect(actions_.copy, &QAction::triggered, this, &MainWindow::copyText);
     connect(&workbench_, &Workbench::openFailed, this, [this](const QString& message) { notice_->present({message}); });
     connect(&workbench_, &Workbench::opened, this, [this](const QStringList& paths) {
@@ -154,8 +170,6 @@ void MainWindow::connectFileActions() {
             rememberRecentItem(paths.front());
         }
         welcome_->showRecentItems();
-        notice_->hide();
-        announcedModel_.clear();
         splitter_->widget(0)->setVisible(workbench_.items().rowCount() > 1);
         canvas_->setFocus();
     });
@@ -165,7 +179,7 @@ void MainWindow::connectViewActions() {
     constexpr double kZoomStep = 1.4;
     connect(actions_.previous, &QAction::triggered, this, [this] { workbench_.show(workbench_.currentRow() - 1); });
     connect(actions_.next, &QAction::triggered, this, [this] { workbench_.show(workbench_.currentRow() + 1); });
-    connect(actions_.selectAll, &QAction::triggered, &findChild<TextPanel*>()->list(), &QListView::selectAll);
+    connect(actions_.selectAll, &QAction::triggered, &findChild<ResultPanel*>()->list(), &QListView::selectAll);
     connect(actions_.zoomIn, &QAction::triggered, this, [this] { canvas_->zoomBy(kZoomStep); });
     connect(actions_.zoomOut, &QAction::triggered, this, [this] { canvas_->zoomBy(1 / kZoomStep); });
     connect(actions_.fit, &QAction::triggered, canvas_, &Canvas::fit);
@@ -181,35 +195,19 @@ void MainWindow::connectViewActions() {
     connect(actions_.toggleTheme, &QAction::triggered, this,
             [this] { actions_.themes->actions()[static_cast<int>(isDark() ? Theme::Light : Theme::Dark)]->trigger(); });
     connect(actions_.about, &QAction::triggered, this, [this] {
-        QMessageBox::about(this, tr("About Glyphscope"),
-                           tr("<h3>Glyphscope %1</h3><p>Reads the text in images, on your own computer.</p><p>Free "
-                              "software under the MIT licence, built with Qt %2.</p>")
-                               .arg(GLYPHSCOPE_VERSION, qVersion()));
+        QMessageBox::about(
+            this, tr("About Glyphscope"),
+            tr("<h3>Glyphscope %1</h3><p>Reads text and finds objects in images, on your own computer.</p><p>Free "
+               "software under the MIT licence, built with Qt %2.</p>")
+                .arg(GLYPHSCOPE_VERSION, qVersion()));
     });
 }
 
-void MainWindow::connectModels() {
+void MainWindow::connectRunActions() {
     connect(actions_.read, &QAction::triggered, &workbench_, &Workbench::readCurrent);
     connect(actions_.readAll, &QAction::triggered, &workbench_, &Workbench::readAll);
     connect(actions_.stop, &QAction::triggered, &workbench_, &Workbench::cancel);
     connect(progress_, &ProgressStrip::cancelled, &workbench_, &Workbench::cancel);
-    connect(actions_.models, &QAction::triggered, manager_, &QWidget::show);
-    connect(manager_, &ModelManager::folderRequested, picker_, &ModelPicker::chooseFolder);
-    connect(picker_, &ModelPicker::modelChosen, this, [this](const QString& model) {
-        notice_->hide();
-        announcedModel_.clear();
-        workbench_.setModel(model);
-    });
-    connect(manager_, &ModelManager::installedChanged, this, [this](const QString& name, bool installed) {
-        const bool replacesStandIn = installed && picker_->chosen().isEmpty() && name == store_.defaultModel().name;
-        replacesStandIn ? picker_->choose({}) : picker_->refresh();
-    });
-    connect(&workbench_, &Workbench::modelReady, this, &MainWindow::announceModel);
-    connect(&workbench_, &Workbench::modelFailed, this, [this](const QString& message) {
-        announcedModel_.clear();
-        notice_->present(
-            {.text = message, .remedy = tr("Choose another model"), .applyRemedy = [this] { picker_->showPopup(); }});
-    });
 }
 
 void MainWindow::restoreSettings() {
@@ -220,7 +218,7 @@ void MainWindow::restoreSettings() {
     restoreGeometry(settings.value(kGeometryKey).toByteArray());
     splitter_->setSizes({230, 690, 360});
     splitter_->restoreState(settings.value(kColumnsKey).toByteArray());
-    workbench_.setModel(picker_->chosen());
+    workbench_.model().choose(models_->picker()->chosen());
 }
 
 void MainWindow::refresh() {
@@ -233,15 +231,16 @@ void MainWindow::refresh() {
     canvas_->setMessage(page != nullptr ? page->error : QString());
     setWindowTitle(page != nullptr ? plainTitle(page->item.shortName()) : QString());
 
-    for (QAction* action : {actions_.close, actions_.read}) {
+    for (QAction* action : {actions_.close, actions_.read, actions_.showSettings}) {
         action->setEnabled(page != nullptr);
     }
     for (QAction* action : {actions_.copy, actions_.selectAll, actions_.saveText}) {
-        action->setEnabled(workbench_.lines().rowCount() > 0);
+        action->setEnabled(workbench_.regions().rowCount() > 0);
     }
     for (QAction* action : {actions_.zoomIn, actions_.zoomOut, actions_.fit, actions_.actualSize, actions_.showBoxes}) {
         action->setEnabled(page != nullptr);
     }
+    actions_.nameFor(workbench_.regions().task());
     actions_.readAll->setEnabled(rows > 1);
     actions_.saveAllText->setEnabled(rows > 1);
     actions_.stop->setEnabled(progress.has_value());
@@ -250,7 +249,7 @@ void MainWindow::refresh() {
 
     QStringList facts;
     if (page != nullptr && page->result) {
-        facts << tr("Read in %L1 s on %2").arg(page->result->milliseconds / 1000, 0, 'f', 2).arg(page->result->backend);
+        facts << tr("%L1 s on %2").arg(page->result->milliseconds / 1000, 0, 'f', 2).arg(page->result->backend);
     }
     if (!image.isNull()) {
         facts << tr("%1 × %2 px").arg(image.width()).arg(image.height())
@@ -275,29 +274,19 @@ void MainWindow::fillRecentMenu() {
         ->setEnabled(hasItems);
 }
 
-void MainWindow::announceModel(const QString& model, const QString& standInReason) {
-    if (std::exchange(announcedModel_, model) == model) {
-        return;
-    }
-    picker_->refresh(picker_->chosen().isEmpty() ? model : QString());
-    if (standInReason.isEmpty()) {
-        notice_->hide();
-        return;
-    }
-    const QString better = store_.defaultModel().name;
-    notice_->present({tr("Reading with %1, because the more accurate %2 could not be downloaded.")
-                          .arg(picker_->titleOf(model), better),
-                      false, standInReason, tr("Get %1").arg(better), [this, better] { manager_->download(better); }});
-}
-
 void MainWindow::copyText() {
-    const QModelIndexList selected = workbench_.selectedLines().selectedIndexes();
-    QGuiApplication::clipboard()->setText(workbench_.lines().textOf(selected));
-    const std::size_t count = selected.isEmpty() ? workbench_.lines().rowCount() : selected.size();
-    statusBar()->showMessage(tr("Copied %1").arg(ItemListModel::lineCountText(count)), kMessageMilliseconds);
+    const QModelIndexList selected = workbench_.selectedRegions().selectedIndexes();
+    QGuiApplication::clipboard()->setText(workbench_.regions().textOf(selected));
+    const std::size_t count = selected.isEmpty() ? workbench_.regions().rowCount() : selected.size();
+    statusBar()->showMessage(tr("Copied %1").arg(wordsFor(workbench_.regions().task()).count(count)),
+                             kMessageMilliseconds);
 }
 
-void MainWindow::saveText(const std::vector<Page>& pages) {
+void MainWindow::saveText(int firstRow, int endRow) {
+    std::vector<Page> pages;
+    for (int row = firstRow; row < endRow; ++row) {
+        pages.push_back(workbench_.items().shownPage(row));
+    }
     try {
         const QString path = saveTextWithDialog(this, pages, workbench_.items().pages());
         const auto unread = std::ranges::count_if(pages, [](const Page& page) { return !page.result; });
@@ -306,13 +295,13 @@ void MainWindow::saveText(const std::vector<Page>& pages) {
         }
         statusBar()->showMessage(tr("Saved %1").arg(displayPath(path)), kMessageMilliseconds);
         if (unread > 0) {
-            notice_->present({tr("The saved file leaves out the images that have not been read: %L1 of %L2.")
+            notice_->present({tr("The saved file leaves out the images that have no result: %L1 of %L2.")
                                   .arg(unread)
                                   .arg(pages.size()),
                               false});
         }
     } catch (const Error& error) {
-        notice_->present({tr("The text was not saved. %1").arg(describe(error))});
+        notice_->present({tr("The results were not saved. %1").arg(describe(error))});
     }
 }
 

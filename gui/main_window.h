@@ -12,8 +12,7 @@ class QStackedWidget;
 namespace glyphscope::gui {
 
 class Canvas;
-class ModelManager;
-class ModelPicker;
+class ModelControls;
 class NoticeBar;
 class ProgressStrip;
 class WelcomePage;
@@ -31,6 +30,8 @@ public:
 
     Workbench& workbench() { return workbench_; }
     void open(const QStringList& paths);
+    /// Takes images and models alike, as a drop does.
+    void accept(const QStringList& paths);
     void chooseModel(const QString& model);
 
 protected:
@@ -42,15 +43,14 @@ private:
     void buildLayout();
     void connectFileActions();
     void connectViewActions();
-    void connectModels();
+    void connectRunActions();
     void restoreSettings();
     void refresh();
     void fillRecentMenu();
-    void announceModel(const QString& model, const QString& standInReason);
-    void copyText();
-    void saveText(const std::vector<Page>& pages);
 
-    const ModelStore& store_;
+    void copyText();
+    void saveText(int firstRow, int endRow);
+
     Workbench workbench_;
     Actions actions_;
     QStackedWidget* pages_;
@@ -58,11 +58,9 @@ private:
     QSplitter* splitter_;
     Canvas* canvas_;
     NoticeBar* notice_;
-    ModelPicker* picker_;
-    ModelManager* manager_;
+    std::unique_ptr<ModelControls> models_;
     ProgressStrip* progress_;
     QLabel* summary_;
-    QString announcedModel_;
 };
 
 } // namespace glyphscope::gui

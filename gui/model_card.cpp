@@ -12,13 +12,15 @@ using State = ModelEntry::State;
 
 ModelCard::ModelCard(const ModelStore& store, const ModelEntry& entry)
     : store_(store), entry_(entry), state_(plainLabel({}, "muted")), problem_(plainLabel({}, "problem")),
-      button_(new QPushButton), progress_(new ProgressStrip) {
+      use_(new QPushButton(tr("Use"))), button_(new QPushButton), progress_(new ProgressStrip) {
     setObjectName("card");
     QLabel* description = plainLabel(entry.description, "muted");
     description->setWordWrap(true);
     problem_->setWordWrap(true);
     problem_->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    use_->setAutoDefault(false);
     button_->setAutoDefault(false);
+    connect(use_, &QPushButton::clicked, this, [this] { Q_EMIT chosen(entry_.name); });
     connect(button_, &QPushButton::clicked, this, [this] { start(entry_.state != State::Installed); });
     connect(progress_, &ProgressStrip::cancelled, this, [this] { settle(); });
 
@@ -29,9 +31,10 @@ ModelCard::ModelCard(const ModelStore& store, const ModelEntry& entry)
     grid->addWidget(plainLabel(entry.title, "heading"), 0, 0);
     grid->addWidget(description, 1, 0);
     grid->addWidget(state_, 2, 0);
-    grid->addWidget(button_, 0, 1, 3, 1);
-    grid->addWidget(progress_, 3, 0, 1, 2, Qt::AlignLeft);
-    grid->addWidget(problem_, 4, 0, 1, 2);
+    grid->addWidget(use_, 0, 1, 3, 1);
+    grid->addWidget(button_, 0, 2, 3, 1);
+    grid->addWidget(progress_, 3, 0, 1, 3, Qt::AlignLeft);
+    grid->addWidget(problem_, 4, 0, 1, 3);
     settle();
 }
 
@@ -64,6 +67,7 @@ void ModelCard::start(bool install) {
                    ? tr("The download failed: %1. Try again later, or use a folder with the model's files.").arg(cause)
                    : cause);
     });
+    use_->hide();
     button_->setEnabled(false);
     problem_->hide();
     state_->hide();
@@ -81,6 +85,7 @@ void ModelCard::settle(const QString& problem) {
     state_->setText(states.at(static_cast<std::size_t>(entry_.state)) + " · " + Progress::sizeText(entry_.bytes));
     state_->show();
     button_->setText(actions.at(static_cast<std::size_t>(entry_.state)));
+    use_->setVisible(entry_.state >= State::Installed);
     button_->setEnabled(true);
     button_->setVisible(entry_.state != State::System);
     progress_->setProgress(std::nullopt);

@@ -23,6 +23,7 @@ public:
     void download();
 
 Q_SIGNALS:
+    void chosen(const QString& name);
     void installedChanged(const QString& name, bool installed);
 
 protected:
@@ -37,6 +38,7 @@ private:
     ModelEntry entry_;
     QLabel* state_;
     QLabel* problem_;
+    QPushButton* use_;
     QPushButton* button_;
     ProgressStrip* progress_;
     Worker worker_;

@@ -3,36 +3,30 @@
 #include "gui/model_card.h"
 #include "gui/plain_text.h"
 #include "gui/recent_items.h"
+#include "gui/task_words.h"
 
 #include <QBoxLayout>
 #include <QDialogButtonBox>
 #include <QPushButton>
 #include <QScrollArea>
+#include <QTabWidget>
 
 namespace glyphscope::gui {
 
 ModelManager::ModelManager(const ModelStore& store, QWidget* parent) : QDialog(parent) {
     setWindowTitle(tr("Models"));
-    resize(600, 420);
+    resize(640, 560);
 
-    auto* cards = new QWidget;
-    auto* stack = new QVBoxLayout(cards);
-    stack->setContentsMargins({});
-    for (const ModelEntry& entry : store.entries()) {
-        auto* card = new ModelCard(store, entry);
-        connect(card, &ModelCard::installedChanged, this, &ModelManager::installedChanged);
-        stack->addWidget(card);
+    auto* tabs = new QTabWidget;
+    for (const Task task : {Task::Text, Task::Detection, Task::Classification}) {
+        tabs->addTab(makeList(store, task), wordsFor(task).purpose);
     }
-    stack->addStretch();
-    auto* scroller = new QScrollArea;
-    scroller->setWidget(cards);
-    scroller->setWidgetResizable(true);
-    scroller->setFrameShape(QFrame::NoFrame);
 
-    QLabel* note = plainLabel(tr("Downloads come from Hugging Face and are kept in %1. For more Tesseract languages, "
-                                 "install their system packages and restart Glyphscope.")
-                                  .arg(displayPath(store.folder())),
-                              "muted");
+    QLabel* note =
+        plainLabel(tr("Downloads come from Hugging Face or GitHub, and are kept in %1. For more Tesseract languages, "
+                      "install their system packages and restart Glyphscope.")
+                       .arg(displayPath(store.folder())),
+                   "muted");
     note->setWordWrap(true);
     auto* buttons = new QDialogButtonBox;
     buttons->addButton(tr("Close"), QDialogButtonBox::RejectRole)->setDefault(true);
@@ -45,12 +39,35 @@ ModelManager::ModelManager(const ModelStore& store, QWidget* parent) : QDialog(p
     auto* column = new QVBoxLayout(this);
     column->setContentsMargins(16, 16, 16, 16);
     column->setSpacing(12);
-    column->addWidget(scroller, 1);
+    column->addWidget(tabs, 1);
     column->addWidget(note);
     column->addWidget(buttons);
 }
 
+QWidget* ModelManager::makeList(const ModelStore& store, Task task) {
+    auto* cards = new QWidget;
+    auto* stack = new QVBoxLayout(cards);
+    stack->setContentsMargins(0, 10, 4, 0);
+    for (const ModelEntry& entry : store.entries()) {
+        if (entry.task != task) {
+            continue;
+        }
+        auto* card = new ModelCard(store, entry);
+        connect(card, &ModelCard::installedChanged, this, &ModelManager::installedChanged);
+        connect(card, &ModelCard::chosen, this, &QWidget::close);
+        connect(card, &ModelCard::chosen, this, &ModelManager::chosen);
+        stack->addWidget(card);
+    }
+    stack->addStretch();
+    auto* scroller = new QScrollArea;
+    scroller->setWidget(cards);
+    scroller->setWidgetResizable(true);
+    scroller->setFrameShape(QFrame::NoFrame);
+    return scroller;
+}
+
 void ModelManager::download(const QString& name) {
+    findChild<QTabWidget*>()->setCurrentIndex(0);
     show();
     for (ModelCard* card : findChildren<ModelCard*>()) {
         if (card->name() == name) {

@@ -4,6 +4,7 @@
 
 namespace glyphscope {
 class ModelStore;
+enum class Task;
 } // namespace glyphscope
 
 namespace glyphscope::gui {
@@ -15,12 +16,16 @@ class ModelManager : public QDialog {
 public:
     ModelManager(const ModelStore& store, QWidget* parent);
 
-    /// Shows the dialog, and starts the download of a catalogue model.
+    /// Shows the dialog, and starts the download of a text model.
     void download(const QString& name);
 
 Q_SIGNALS:
     void installedChanged(const QString& name, bool installed);
+    void chosen(const QString& name);
     void folderRequested();
+
+private:
+    QWidget* makeList(const ModelStore& store, Task task);
 };
 
 } // namespace glyphscope::gui

@@ -4,11 +4,15 @@
 
 namespace glyphscope {
 class ModelStore;
+enum class Task;
 } // namespace glyphscope
 
 namespace glyphscope::gui {
 
-/// Chooses among the catalogue, the system's Tesseract languages and the user's own folders, and remembers the choice.
+/// A file's or folder's name, with the folder above if every model has that name.
+QString shortModelName(const QString& path);
+
+/// Chooses among the models at hand, the default of each task and the user's own, and remembers the choice.
 class ModelPicker : public QComboBox {
     Q_OBJECT
 
@@ -18,7 +22,8 @@ public:
     /// As `--model` takes it; empty for the default.
     const QString& chosen() const { return chosen_; }
     void choose(const QString& model);
-    void chooseFolder();
+    /// These follow the models in the list.
+    void setCommands(const QList<QAction*>& commands);
     /// Lists the models anew. `automatic` is the model that the default stands for at present, if known.
     void refresh(const QString& automatic = {});
     QString titleOf(const QString& model) const;
@@ -27,8 +32,13 @@ Q_SIGNALS:
     void modelChosen(const QString& model);
 
 private:
+    void addHeading(const QString& title);
+    void addCatalogue(Task task);
+    void addOwnModels();
+
     const ModelStore& store_;
     QString chosen_;
+    QList<QAction*> commands_;
 };
 
 } // namespace glyphscope::gui

@@ -18,7 +18,10 @@ NoticeBar::NoticeBar() : symbol_(new QToolButton), text_(plainLabel()), remedy_(
     text_->setMinimumWidth(1);
     text_->setTextInteractionFlags(Qt::TextSelectableByMouse);
     remedy_->setObjectName("link");
-    connect(remedy_, &QPushButton::clicked, this, [this] { applyRemedy_(); });
+    connect(remedy_, &QPushButton::clicked, this, [this] {
+        const std::function<void()> apply = applyRemedy_; // It may present another notice.
+        apply();
+    });
     auto* dismiss = new QToolButton;
     dismiss->setIcon(icon("close"));
     dismiss->setToolTip(tr("Dismiss"));

@@ -10,14 +10,16 @@
 
 namespace glyphscope::gui {
 
-Panel::Panel(const QString& title) : header_(new QHBoxLayout), note_(plainLabel({}, "muted")), list_(new QListView) {
+Panel::Panel(const QString& title)
+    : header_(new QHBoxLayout), title_(plainLabel(title, "heading")), note_(plainLabel({}, "muted")),
+      list_(new QListView) {
     setObjectName("panel");
     setAttribute(Qt::WA_StyledBackground);
     setMinimumWidth(190);
     header_->setContentsMargins(14, 6, 8, 4);
     header_->setSpacing(2);
     header_->addStrut(30);
-    header_->addWidget(plainLabel(title, "heading"));
+    header_->addWidget(title_);
     header_->addSpacing(6);
     header_->addWidget(note_, 1);
 
@@ -32,6 +34,15 @@ Panel::Panel(const QString& title) : header_(new QHBoxLayout), note_(plainLabel(
     column->setSpacing(0);
     column->addLayout(header_);
     column->addWidget(list_, 1);
+}
+
+void Panel::setTitle(const QString& title) {
+    title_->setText(title);
+    list_->setAccessibleName(title);
+}
+
+void Panel::addControls(QWidget* controls) {
+    static_cast<QBoxLayout*>(layout())->insertWidget(1, controls);
 }
 
 void Panel::setNote(const QString& note) {

@@ -17,11 +17,15 @@ public:
     explicit Panel(const QString& title);
 
     QListView& list() const { return *list_; }
+    void setTitle(const QString& title);
     void setNote(const QString& note);
     void addButton(QAction* action);
+    /// Between the heading and the list.
+    void addControls(QWidget* controls);
 
 private:
     QBoxLayout* header_;
+    QLabel* title_;
     QLabel* note_;
     QListView* list_;
 };

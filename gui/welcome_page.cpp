@@ -38,7 +38,7 @@ QPushButton* buttonFor(QAction* action, const QString& caption, const char* role
 } // namespace
 
 WelcomePage::WelcomePage(const Actions& actions) : column_(new QVBoxLayout(this)), recent_(new QWidget) {
-    QLabel* title = plainLabel(tr("Read the text in any image"));
+    QLabel* title = plainLabel(tr("Read text and find objects"));
     QFont large = title->font();
     large.setPointSizeF(large.pointSizeF() * 1.9);
     large.setWeight(QFont::DemiBold);
@@ -59,7 +59,7 @@ WelcomePage::WelcomePage(const Actions& actions) : column_(new QVBoxLayout(this)
     inside->addWidget(new Logo, 0, Qt::AlignHCenter);
     inside->addSpacing(4);
     inside->addWidget(title, 0, Qt::AlignHCenter);
-    inside->addWidget(plainLabel(tr("Drop scans, photos or a folder here. They never leave this computer."), "muted"),
+    inside->addWidget(plainLabel(tr("Drop images, a folder or a model here. They never leave this computer."), "muted"),
                       0, Qt::AlignHCenter);
     inside->addSpacing(12);
     inside->addLayout(buttons);

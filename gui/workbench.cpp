@@ -1,24 +1,40 @@
 #include "gui/workbench.h"
 
+#include "backends/registry.h"
+#include "core/workspace/dropped_files.h"
 #include "core/workspace/image_loader.h"
+#include "gui/task_words.h"
 
 namespace glyphscope::gui {
 
-Workbench::Workbench(const ModelStore& store, const std::filesystem::path& pluginFolder)
-    : engine_(store, pluginFolder) {}
+Workbench::Workbench(const ModelStore& store, const std::filesystem::path& pluginFolder) : model_(store, pluginFolder) {
+    connect(&model_, &ActiveModel::outdated, this, &Workbench::dropResults);
+    connect(&model_, &ActiveModel::ready, this, [this] {
+        hiddenClasses_.clear();
+        advance();
+    });
+    connect(&model_, &ActiveModel::failed, this, [this] {
+        batchRow_.reset();
+        wantsCurrent_ = false;
+    });
+    connect(&model_, &ActiveModel::changed, this, &Workbench::publish);
+}
 
 std::optional<Progress> Workbench::progress() const {
     if (listing_.isHeld()) {
         return Progress{tr("Looking for images")};
     }
+    if (model_.progress()) {
+        return model_.progress();
+    }
     if (!reading_.isHeld()) {
         return decoding_.isHeld() && wantsCurrent_ ? std::optional(Progress{tr("Opening the image")}) : std::nullopt;
     }
-    if (!batchRow_ || !modelIsReady_) {
+    if (!batchRow_) {
         return readingProgress_;
     }
     const double share = readingRow_ == *batchRow_ ? std::max(readingProgress_.share, 0.0) : 0;
-    return Progress{tr("Reading %L1 of %L2").arg(*batchRow_ + 1).arg(items_.rowCount()),
+    return Progress{tr("%1 %L2 of %L3").arg(readingProgress_.activity).arg(*batchRow_ + 1).arg(items_.rowCount()),
                     (*batchRow_ + share) / items_.rowCount()};
 }
 
@@ -39,21 +55,40 @@ void Workbench::open(const QStringList& paths) {
         Q_EMIT opened(paths);
         show(0);
     };
-    listing_ = files_.start(list, adopt, [this](const QString& message) {
+    listing_ = files_.start(list, adopt, [this](const QString& message) { failListing(message); });
+    Q_EMIT changed();
+}
+
+void Workbench::accept(const QStringList& paths) {
+    const auto sort = [paths](const JobLink&) { return sortDroppedFiles(paths, openBackend({"reference"})->evaluate); };
+    const auto use = [this](const DroppedFiles& sorted) {
         listing_ = {};
-        Q_EMIT openFailed(message);
-        Q_EMIT changed();
-    });
+        if (sorted.model != ModelChoice()) {
+            Q_EMIT modelDropped(sorted.model);
+        }
+        const QStringList images = sorted.images.isEmpty() && currentPage() == nullptr ? sorted.samples : sorted.images;
+        images.isEmpty() ? publish() : open(images);
+    };
+    listing_ = files_.start(sort, use, [this](const QString& message) { failListing(message); });
+    Q_EMIT changed();
+}
+
+void Workbench::failListing(const QString& message) {
+    listing_ = {};
+    Q_EMIT openFailed(message);
     Q_EMIT changed();
 }
 
 void Workbench::close() {
+    listing_ = {};
     decoding_ = {};
+    reading_ = {};
+    batchRow_.reset();
     currentRow_ = -1;
     items_.setItems({});
     picture_ = {};
     Q_EMIT pictureChanged();
-    cancel();
+    advance();
 }
 
 void Workbench::show(int row) {
@@ -69,15 +104,19 @@ void Workbench::show(int row) {
     decodeCurrent();
 }
 
-void Workbench::setModel(const QString& model) {
-    model_ = model;
-    ++modelChoice_;
+void Workbench::dropResults() {
     reading_ = {};
     batchRow_.reset();
     items_.clearOutcomes();
     if (currentPage() != nullptr) {
-        decodeCurrent();
+        wantsCurrent_ = true;
+        picture_.isNull() ? decodeCurrent() : advance();
     }
+}
+
+void Workbench::setHiddenClasses(std::set<int> classes) {
+    hiddenClasses_ = std::move(classes);
+    publish();
 }
 
 void Workbench::readCurrent() {
@@ -97,6 +136,7 @@ void Workbench::readAll() {
 }
 
 void Workbench::cancel() {
+    model_.cancel();
     listing_ = {};
     reading_ = {};
     batchRow_.reset();
@@ -126,7 +166,7 @@ void Workbench::settle(int row, std::optional<PageResult> result, const QString&
     advance();
 }
 
-// Starts whatever is next, and brings the lines in view up to date.
+// Starts whatever is next.
 void Workbench::advance() {
     const Page* current = currentPage();
     wantsCurrent_ = wantsCurrent_ && current != nullptr && !current->isSettled();
@@ -137,42 +177,40 @@ void Workbench::advance() {
         batchRow_.reset();
     }
 
-    if (!reading_.isHeld()) {
-        if (wantsCurrent_ && !decoding_.isHeld()) {
-            startReading(currentRow_);
-        } else if (!wantsCurrent_ && batchRow_) {
-            startReading(*batchRow_);
-        }
+    const std::optional<int> next = !wantsCurrent_       ? batchRow_
+                                    : decoding_.isHeld() ? std::nullopt
+                                                         : std::optional(currentRow_);
+    if (next && !reading_.isHeld()) {
+        model_.isReady() ? startReading(*next) : model_.load();
     }
-    lines_.setLines(current != nullptr && current->result ? current->result->lines : std::vector<TextLine>());
+    publish();
+}
+
+void Workbench::publish() {
+    const Task task = model_.traits().task;
+    items_.setView(task, task == Task::Detection ? ResultFilter{model_.settings().number("threshold"), hiddenClasses_}
+                                                 : ResultFilter());
+    const Page* current = currentPage();
+    regions_.setRegions(task, current != nullptr && current->result ? items_.filter().apply(current->result->regions)
+                                                                    : std::vector<Region>());
     Q_EMIT changed();
 }
 
 void Workbench::startReading(int row) {
     readingRow_ = row;
-    readingProgress_ = {tr("Reading")};
-    modelIsReady_ = false;
-    ReadListener listener;
+    readingProgress_ = {wordsFor(model_.traits().task).activity};
+    Listener<PageResult> listener;
     listener.progress = [this](const Progress& progress) {
         readingProgress_ = progress;
         Q_EMIT changed();
-    };
-    listener.modelReady = [this](const QString& model, const QString& standInReason) {
-        modelIsReady_ = true;
-        Q_EMIT modelReady(model, standInReason);
+        if (progress.share < 0) {
+            Q_EMIT readingBegan();
+        }
     };
     listener.done = [this, row](const PageResult& result) { settle(row, result, {}); };
-    listener.failed = [this, row](const QString& message) {
-        if (modelIsReady_) {
-            settle(row, std::nullopt, message);
-            return;
-        }
-        cancel();
-        Q_EMIT modelFailed(message);
-    };
+    listener.failed = [this, row](const QString& message) { settle(row, std::nullopt, message); };
     const bool isDecoded = row == currentRow_ && !decoding_.isHeld();
-    reading_ = engine_.read({items_.pages()[row].item, isDecoded ? picture_.image() : QImage(), model_, modelChoice_},
-                            listener);
+    reading_ = model_.read(items_.pages()[row].item, isDecoded ? picture_.image() : QImage(), listener);
 }
 
 } // namespace glyphscope::gui

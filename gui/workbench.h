@@ -1,9 +1,9 @@
 #pragma once
 
-#include "gui/engine.h"
+#include "gui/active_model.h"
 #include "gui/item_list_model.h"
-#include "gui/line_list_model.h"
 #include "gui/picture.h"
+#include "gui/region_list_model.h"
 
 #include <QItemSelectionModel>
 
@@ -17,9 +17,10 @@ class Workbench : public QObject {
 public:
     Workbench(const ModelStore& store, const std::filesystem::path& pluginFolder);
 
+    ActiveModel& model() { return model_; }
     ItemListModel& items() { return items_; }
-    LineListModel& lines() { return lines_; }
-    QItemSelectionModel& selectedLines() { return selectedLines_; }
+    RegionListModel& regions() { return regions_; }
+    QItemSelectionModel& selectedRegions() { return selectedRegions_; }
 
     int currentRow() const { return currentRow_; }
     /// Null while nothing is open.
@@ -32,12 +33,12 @@ public:
 
     /// Replaces the open items, unless `paths` hold none.
     void open(const QStringList& paths);
+    /// Opens the images among `paths`, and reports the parts of a model.
+    void accept(const QStringList& paths);
     void close();
     void show(int row);
 
-    /// A name as `--model` takes it; empty for the default. Results of the model before are dropped.
-    void setModel(const QString& model);
-    const QString& model() const { return model_; }
+    void setHiddenClasses(std::set<int> classes);
 
     /// Decodes and reads the item in view again.
     void readCurrent();
@@ -50,30 +51,33 @@ Q_SIGNALS:
     void pictureChanged();
     /// Any of the getters may have a new value.
     void changed();
-    void modelReady(const QString& model, const QString& standInReason);
-    void modelFailed(const QString& message);
+    /// The worker is now inside a reading.
+    void readingBegan();
+    void modelDropped(const glyphscope::ModelChoice& parts);
     void openFailed(const QString& message);
 
 private:
+    void failListing(const QString& message);
+    void dropResults();
     void decodeCurrent();
     void settle(int row, std::optional<PageResult> result, const QString& error);
     void advance();
+    void publish();
     void startReading(int row);
 
     ItemListModel items_;
-    LineListModel lines_;
-    QItemSelectionModel selectedLines_{&lines_};
+    RegionListModel regions_;
+    QItemSelectionModel selectedRegions_{&regions_};
     Picture picture_;
-    QString model_;
-    int modelChoice_ = 0;
+    std::set<int> hiddenClasses_;
     int currentRow_ = -1;
     bool wantsCurrent_ = false;
     std::optional<int> batchRow_; ///< Every row before it is settled.
     int readingRow_ = -1;
-    bool modelIsReady_ = false;
+
     Progress readingProgress_;
 
-    Engine engine_;
+    ActiveModel model_;
     Worker files_; ///< Apart from the engine, so that an image shows while another is being read.
     Ticket listing_;
     Ticket decoding_;

@@ -29,54 +29,55 @@ void noteMissingWeights(ImportedModel& model, const ImportOptions& options, cons
     model.lacksWeights = true;
 }
 
-void importPaddle(ImportedModel& model, const ImportOptions& options) {
+void importPaddle(ImportedModel& model, const fs::path& weights, const ImportOptions& options) {
     const paddle::Program program = formatOf(model.file) == ModelFormat::PaddleJson
                                         ? parseFile(model.file, kMaxJsonProgramBytes, paddle::parsePir)
                                         : parseFile(model.file, kMaxFileBytes, paddle::parseProgramDesc);
-    const fs::path folder = fs::absolute(model.file).parent_path();
-    if (model.weights.empty() &&
-        (program.parameters.empty() || std::ranges::any_of(program.parameters, [&](const std::string& name) {
-             std::error_code problem;
-             return fs::is_regular_file(folder / name, problem);
-         }))) {
-        model.weights = folder;
-    }
+    const fs::path folder = weights.empty() ? fs::absolute(model.file).parent_path() : weights;
+    const auto liesInFolder = [&](const std::string& name) {
+        std::error_code problem;
+        return fs::is_regular_file(folder / name, problem);
+    };
     paddle::Parameters parameters;
-    if (model.weights.empty()) {
+    if (!isFolder(folder)) {
+        parameters = parseFile(weights, kMaxFileBytes,
+                               [&](const std::string& bytes) { return paddle::readCombined(program, bytes); });
+    } else if (!weights.empty() || program.parameters.empty() ||
+               std::ranges::any_of(program.parameters, liesInFolder)) {
+        parameters = paddle::readSeparate(program, folder);
+        model.weightFiles.clear();
+        std::ranges::transform(program.parameters, std::back_inserter(model.weightFiles),
+                               [&](const std::string& name) { return folder / name; });
+    } else {
         noteMissingWeights(model, options,
                            model.file.has_extension() ? model.file.filename().replace_extension(".pdiparams")
                                                       : "params");
         parameters = within(model.file.string(), [&] { return paddle::blankParameters(program); });
-    } else if (isFolder(model.weights)) {
-        parameters = paddle::readSeparate(program, model.weights);
-    } else {
-        parameters = parseFile(model.weights, kMaxFileBytes,
-                               [&](const std::string& bytes) { return paddle::readCombined(program, bytes); });
     }
     model.graph = within(model.file.string(), [&] { return paddle::translate(program, parameters); });
 }
 
-void importDarknet(ImportedModel& model, const ImportOptions& options) {
+void importDarknet(ImportedModel& model, const fs::path& weights, const ImportOptions& options) {
     darknet::Network network = parseFile(model.file, kMaxTextBytes, [](const std::string& text) {
         return darknet::Network(darknet::parseConfig(text));
     });
-    if (model.weights.empty()) {
+    if (weights.empty()) {
         noteMissingWeights(model, options, model.file.filename().replace_extension(".weights"));
         model.graph = std::move(network).withoutWeights();
     } else {
-        model.graph = parseFile(model.weights, kMaxFileBytes,
+        model.graph = parseFile(weights, kMaxFileBytes,
                                 [&](const std::string& bytes) { return std::move(network).withWeights(bytes); });
     }
 }
 
-void importHuggingFace(ImportedModel& model) {
+void importHuggingFace(ImportedModel& model, const fs::path& weights) {
     const huggingface::Config config = parseFile(model.file, kMaxTextBytes, huggingface::parseConfig);
-    if (model.weights.empty()) {
-        findModelFile(model.file.parent_path() / "pytorch_model.bin"); // If that is there, this says how to convert it.
+    if (weights.empty()) {
+        refuseCheckpointsIn(fs::absolute(model.file).parent_path());
         noteMissingWeights(model, {}, "model.safetensors");
     }
-    model.graph = within(model.weights.string(), [&] {
-        std::ifstream stream(model.weights, std::ios::binary);
+    model.graph = within(weights.string(), [&] {
+        std::ifstream stream(weights, std::ios::binary);
         require(stream.is_open(), std::generic_category().message(errno));
         return huggingface::buildNetwork(config, huggingface::Safetensors(stream));
     });
@@ -85,18 +86,21 @@ void importHuggingFace(ImportedModel& model) {
 } // namespace
 
 ImportedModel importModel(const fs::path& path, const ImportOptions& options) {
-    ImportedModel model{{}, findModelFile(path), options.weights};
-    if (model.weights.empty()) {
-        model.weights = model.file == path || isFolder(path) ? weightsBeside(model.file) : path;
+    ImportedModel model{{}, findModelFile(path)};
+    const fs::path weights = !options.weights.empty()               ? options.weights
+                             : model.file == path || isFolder(path) ? weightsBeside(model.file)
+                                                                    : path;
+    if (!weights.empty()) {
+        model.weightFiles = {weights};
     }
     const ModelFormat format = formatOf(model.file);
     require(options.weights.empty() || format > ModelFormat::Tessdata, model.file.string(),
             ": this kind of file holds its own weights, and takes no others");
     switch (format) {
     case ModelFormat::PaddleProgram:
-    case ModelFormat::PaddleJson: importPaddle(model, options); break;
-    case ModelFormat::Darknet: importDarknet(model, options); break;
-    case ModelFormat::HuggingFace: importHuggingFace(model); break;
+    case ModelFormat::PaddleJson: importPaddle(model, weights, options); break;
+    case ModelFormat::Darknet: importDarknet(model, weights, options); break;
+    case ModelFormat::HuggingFace: importHuggingFace(model, weights); break;
     case ModelFormat::Tessdata: model.graph = parseFile(model.file, kMaxFileBytes, parseTessdata).graph; break;
     case ModelFormat::Onnx:
     case ModelFormat::Unknown:

@@ -16,8 +16,8 @@ struct ImportOptions {
 struct ImportedModel {
     Graph graph;
     std::filesystem::path file;
-    /// The file, or the folder for one file per parameter. Empty if there are none, or if they lie in `file`.
-    std::filesystem::path weights{};
+    /// Those that were read besides `file`, except for the external data of an ONNX model.
+    std::vector<std::filesystem::path> weightFiles{};
     bool lacksWeights = false;
 };
 

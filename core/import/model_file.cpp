@@ -67,17 +67,6 @@ void refuseCheckpoint(const fs::path& file) {
          ": this is a training checkpoint, not an exported model. To export it, run this ", place, ":\n", command);
 }
 
-/// JSON files are everywhere, so their names are not enough.
-bool describesNetwork(const fs::path& file) {
-    switch (formatOf(file)) {
-    case ModelFormat::Unknown: return false;
-    case ModelFormat::PaddleJson: return lowerName(file) == "inference.json" || !weightsBeside(file).empty();
-    case ModelFormat::HuggingFace: return !weightsBeside(file).empty();
-    case ModelFormat::Darknet: return lowerName(file) != "setup.cfg" && lowerName(file) != "pyvenv.cfg";
-    default: return true;
-    }
-}
-
 /// Drops the files that are the same network again, or that lack weights where others have them.
 void keepPreferred(std::vector<fs::path>& files) {
     const auto prefer = [&](auto isBetter, auto isWorse) {
@@ -100,7 +89,7 @@ void keepPreferred(std::vector<fs::path>& files) {
 fs::path onlyModelIn(const fs::path& folder) {
     const std::vector<fs::path> files = modelFilesIn(folder, 0);
     if (files.empty()) {
-        std::ranges::for_each(visibleEntries(folder), refuseCheckpoint);
+        refuseCheckpointsIn(folder);
     }
     require(files.size() == 1, folder.string(), ": expected one model file in this folder, found ", files.size());
     return files.front();
@@ -145,6 +134,17 @@ ModelFormat formatOf(const fs::path& file) {
     return found != kByExtension.end() ? found->second : ModelFormat::Unknown;
 }
 
+// JSON files are everywhere, so their names are not enough.
+bool describesNetwork(const fs::path& file) {
+    switch (formatOf(file)) {
+    case ModelFormat::Unknown: return false;
+    case ModelFormat::PaddleJson: return lowerName(file) == "inference.json" || !weightsBeside(file).empty();
+    case ModelFormat::HuggingFace: return !weightsBeside(file).empty();
+    case ModelFormat::Darknet: return lowerName(file) != "setup.cfg" && lowerName(file) != "pyvenv.cfg";
+    default: return true;
+    }
+}
+
 bool isModelPart(const fs::path& file) {
     return describesNetwork(file) || ownerOf(file) != ModelFormat::Unknown || !exportCommand(file).empty();
 }
@@ -165,6 +165,10 @@ std::vector<fs::path> modelFilesIn(const fs::path& folder, int depth) {
     files.insert(files.end(), deeper.begin(), deeper.end());
     std::ranges::sort(files);
     return files;
+}
+
+void refuseCheckpointsIn(const fs::path& folder) {
+    std::ranges::for_each(visibleEntries(folder), refuseCheckpoint);
 }
 
 fs::path findModelFile(const fs::path& path) {

@@ -11,6 +11,8 @@ enum class ModelFormat { Unknown, Onnx, Tessdata, PaddleProgram, PaddleJson, Dar
 
 /// Of the file that describes a network, by its name in any letter case.
 ModelFormat formatOf(const std::filesystem::path& file);
+/// As formatOf(), but not for other programs' JSON and cfg files.
+bool describesNetwork(const std::filesystem::path& file);
 /// Whether the name is that of any part of a model, or of a training checkpoint.
 bool isModelPart(const std::filesystem::path& file);
 
@@ -21,6 +23,9 @@ std::vector<std::filesystem::path> modelFilesIn(const std::filesystem::path& fol
 /// The file that describes the network that `path` stands for: itself, its weights, or a folder with one network.
 /// For a training checkpoint, the error gives the command that exports it.
 std::filesystem::path findModelFile(const std::filesystem::path& path);
+
+/// Throws that error if the folder holds a checkpoint.
+void refuseCheckpointsIn(const std::filesystem::path& folder);
 
 /// The weights that lie beside a network's file under a usual name, or an empty path.
 std::filesystem::path weightsBeside(const std::filesystem::path& file);

@@ -6,23 +6,35 @@ add_library(glyphscope_opencv INTERFACE)
 target_include_directories(glyphscope_opencv SYSTEM INTERFACE ${OPENCV_INCLUDE_DIR})
 target_link_libraries(glyphscope_opencv INTERFACE ${OPENCV_IMGPROC_LIBRARY} ${OPENCV_CORE_LIBRARY})
 find_package(yaml-cpp REQUIRED)
+find_package(nlohmann_json REQUIRED)
 
 add_library(glyphscope_vision STATIC
+    class_names.cpp
+    classifier.cpp
     ctc.cpp
     db_detector.cpp
+    detections.cpp
+    detector_family.cpp
     dictionary.cpp
     geometry.cpp
+    huggingface_folder.cpp
     ink.cpp
+    input_recipe.cpp
+    inspection.cpp
     line_finder.cpp
     line_packs.cpp
     line_recogniser.cpp
-    ocr_model.cpp
+    model.cpp
+    network.cpp
+    object_detector.cpp
     orientation.cpp
     paddle_reader.cpp
+    pipeline.cpp
     pixels.cpp
+    settings.cpp
     stage_config.cpp
-    tesseract_reader.cpp
-    text_reader.cpp)
+    suppression.cpp
+    tesseract_reader.cpp)
 target_link_libraries(glyphscope_vision
     PUBLIC glyphscope_runtime
-    PRIVATE glyphscope_import glyphscope_passes glyphscope_opencv yaml-cpp)
+    PRIVATE glyphscope_import glyphscope_passes glyphscope_opencv nlohmann_json::nlohmann_json yaml-cpp)

@@ -100,8 +100,8 @@ void restoreLogicalOrder(std::vector<Character>& characters) {
 
 } // namespace
 
-TextLine decodeCtc(std::span<const Dim> classes, std::span<const float> probabilities, const Alphabet& alphabet,
-                   const Quad& box) {
+Region decodeCtc(std::span<const Dim> classes, std::span<const float> probabilities, const Alphabet& alphabet,
+                 const Quad& box) {
     const std::vector<Sighting> symbols = spell(mergeRepeats(classes, probabilities, alphabet.blank), alphabet);
     const auto centre = [&](std::size_t index) {
         return static_cast<float>(symbols[index].first + symbols[index].end) / static_cast<float>(2 * classes.size());
@@ -109,7 +109,7 @@ TextLine decodeCtc(std::span<const Dim> classes, std::span<const float> probabil
     // A character reaches halfway to its neighbours, and is at most as wide as the line is high.
     const float reach = heightOf(box) / std::max(widthOf(box), 1.0F) / 2;
 
-    TextLine line{box};
+    Region line{box};
     for (std::size_t index = 0; index < symbols.size(); ++index) {
         const float from = std::max(centre(index) - reach, index > 0 ? (centre(index - 1) + centre(index)) / 2 : 0);
         const float to =
@@ -121,6 +121,25 @@ TextLine decodeCtc(std::span<const Dim> classes, std::span<const float> probabil
     restoreLogicalOrder(line.characters);
     for (const Character& character : line.characters) {
         line.text += character.text;
+    }
+    return line;
+}
+
+Region decodeAttention(std::span<const Dim> symbols, std::span<const float> probabilities, const Alphabet& alphabet,
+                       const Quad& box) {
+    Region line{box};
+    for (std::size_t step = 1; step < symbols.size() && symbols[step] != alphabet.end; ++step) {
+        if (const auto code = alphabet.codes.find({symbols[step]}); code != alphabet.codes.end()) {
+            line.characters.push_back({code->second, step < probabilities.size() ? probabilities[step] : 1});
+        }
+    }
+    const auto count = static_cast<float>(line.characters.size());
+    float place = 0;
+    for (Character& character : line.characters) {
+        character.box = partOf(box, place / count, (place + 1) / count);
+        ++place;
+        line.text += character.text;
+        line.score = std::min(line.score + character.score / count, 1.0F);
     }
     return line;
 }

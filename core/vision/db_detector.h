@@ -1,7 +1,6 @@
 #pragma once
 
-#include "core/runtime/session.h"
-#include "core/vision/pixels.h"
+#include "core/vision/network.h"
 
 namespace glyphscope {
 
@@ -15,26 +14,30 @@ struct DbSettings {
     float boxThreshold = 0.45F;
     float unclipRatio = 1.4F;
     std::size_t mostBoxes = 3000;
-    Normalisation normalisation = Normalisation::imageNet(false);
+    bool dilates = false;
+    bool scoresOutline = false; ///< Otherwise the rectangle around it.
+    bool roundsSizeDown = false;
 };
 
 /// The size at which the network sees an image: multiples of 32.
 cv::Size detectionSize(cv::Size image, const DbSettings& settings);
 
 /// The rotated boxes in a map of text probabilities, scaled to an image of size `image`.
-std::vector<Quad> boxesInMap(const cv::Mat& map, cv::Size image, const DbSettings& settings);
+std::vector<Region> boxesInMap(const cv::Mat& map, cv::Size image, const DbSettings& settings);
 
 /// Finds text with a Differentiable Binarization network.
 class DbDetector {
 public:
-    DbDetector(std::unique_ptr<Session> session, const DbSettings& settings)
-        : session_(std::move(session)), settings_(settings) {}
+    /// Adds its settings to `traits`.
+    DbDetector(Network network, const std::shared_ptr<Backend>& backend, ModelTraits& traits);
 
-    std::vector<Quad> detect(const cv::Mat& image, const RunContext& context);
+    /// Boxes and their scores, with no text.
+    std::vector<Region> detect(const cv::Mat& image, const ReadOptions& options);
 
 private:
+    Normalisation colours_;
+    bool roundsSizeDown_;
     std::unique_ptr<Session> session_;
-    DbSettings settings_;
 };
 
 } // namespace glyphscope

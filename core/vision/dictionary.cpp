@@ -2,16 +2,31 @@
 
 #include "core/graph/error.h"
 #include "core/import/files.h"
+#include "core/import/paddle/importer.h"
+#include "core/vision/network.h"
 
-#include <set>
+#include <charconv>
 
 namespace glyphscope {
 namespace {
 
 constexpr std::uintmax_t kMostDictionaryBytes = 4 << 20;
+/// What PaddleOCR trains with when it is given no dictionary.
+constexpr std::string_view kBenchmarkAlphabet = "0123456789abcdefghijklmnopqrstuvwxyz";
 
-bool fits(const std::vector<std::string>& entries, Dim classes) {
-    return classes == std::ssize(entries) + 1 || classes == std::ssize(entries) + 2;
+/// The classes that are not the dictionary's, with no space among them.
+Dim markerCount(ClassOrder order) {
+    return order == ClassOrder::StartAndEndFirst ? 2 : 1;
+}
+
+bool fits(const std::vector<std::string>& entries, Dim classes, ClassOrder order) {
+    const Dim left = classes - markerCount(order) - std::ssize(entries);
+    return left == 0 || left == 1;
+}
+
+/// Dictionaries from PaddleOCR 2.0 on leave out the space.
+Dim usualEntryCount(Dim classes, ClassOrder order) {
+    return classes - 2 + (order == ClassOrder::BlankLast ? 1 : 0);
 }
 
 } // namespace
@@ -31,40 +46,83 @@ std::vector<std::string> parseDictionary(std::string_view text) {
 }
 
 std::vector<std::string> readDictionary(const std::filesystem::path& file) {
-    return within(file.string(), [&] { return parseDictionary(readFile(file, kMostDictionaryBytes)); });
+    return within(file.string(), [&] { return parseDictionary(readModelFile(file, kMostDictionaryBytes)); });
 }
 
-std::vector<std::string> dictionaryBeside(const std::filesystem::path& network, Dim classes) {
-    std::set<std::vector<std::string>> fitting;
+std::filesystem::path dictionaryBeside(const std::filesystem::path& network, Dim classes, ClassOrder order) {
+    const std::filesystem::path home = std::filesystem::absolute(network).lexically_normal().parent_path();
+    std::map<std::vector<std::string>, std::filesystem::path> fitting;
     std::string others;
-    for (const std::filesystem::path& file : visibleEntries(std::filesystem::absolute(network).parent_path())) {
-        if (lowerCase(file.extension().string()) != ".txt") {
-            continue;
-        }
-        try {
-            const std::vector<std::string> entries = readDictionary(file);
-            if (fits(entries, classes)) {
-                fitting.insert(entries);
+    for (const std::filesystem::path& folder : {home, home.parent_path(), home.parent_path() / "dicts"}) {
+        for (const std::filesystem::path& file :
+             fitting.empty() ? visibleEntries(folder) : std::vector<std::filesystem::path>()) {
+            // Further away, a file has to look like a dictionary by its name too.
+            const std::string name = lowerCase(file.filename().string());
+            if (extensionOf(file) != ".txt" ||
+                (folder != home && name.find("dict") == std::string::npos && name.find("keys") == std::string::npos)) {
+                continue;
             }
-            others += join("; ", file.filename().string(), " has ", entries.size());
-        } catch (const Error& error) {
-            others += join("; ", error.what());
+            try {
+                const std::vector<std::string> entries = readDictionary(file);
+                if (fits(entries, classes, order)) {
+                    fitting.emplace(entries, file);
+                }
+                others += join("; ", file.filename().string(), " has ", entries.size());
+            } catch (const Error& error) {
+                others += join("; ", error.what());
+            }
         }
     }
-    require(fitting.size() == 1, "the recogniser needs exactly one dictionary of ", classes - 2,
+    require(fitting.size() == 1, "the recogniser needs exactly one dictionary of ", usualEntryCount(classes, order),
             " entries beside it, or --dict", others);
-    return *fitting.begin();
+    return fitting.begin()->second;
 }
 
-Alphabet paddleAlphabet(const std::vector<std::string>& entries, Dim classes) {
-    require(fits(entries, classes), "the dictionary has ", entries.size(), " entries, but the recogniser's ", classes,
-            " classes need ", classes - 2);
-    Alphabet alphabet;
-    for (Dim label = 1; label < classes; ++label) {
-        alphabet.codes.emplace_hint(alphabet.codes.end(), std::vector{label},
-                                    label <= std::ssize(entries) ? entries[label - 1] : " ");
+Alphabet paddleAlphabet(const std::vector<std::string>& entries, Dim classes, ClassOrder order) {
+    require(fits(entries, classes, order), "the dictionary has ", entries.size(), " entries, but the recogniser's ",
+            classes, " classes need ", usualEntryCount(classes, order));
+    Alphabet alphabet{order == ClassOrder::BlankLast ? classes - 1 : 0};
+    if (order == ClassOrder::StartAndEndFirst) {
+        alphabet.end = 1;
+    }
+    const Dim first = order == ClassOrder::BlankLast ? 0 : markerCount(order);
+    for (Dim index = 0; index < classes - markerCount(order); ++index) {
+        alphabet.codes.emplace_hint(alphabet.codes.end(), std::vector{first + index},
+                                    index < std::ssize(entries) ? entries[index] : " ");
     }
     return alphabet;
+}
+
+Alphabet alphabetOf(const Network& recogniser, std::filesystem::path& dictionary) {
+    const std::string symbols = recogniser.metadata(paddle::kEmbeddedSymbols);
+    const std::string blank = recogniser.metadata(paddle::kBlankClass);
+    Dim classes = recogniser.sampleOutputs.front().back();
+    std::from_chars(symbols.data(), symbols.data() + symbols.size(), classes);
+    const ClassOrder order = !symbols.empty()                ? ClassOrder::StartAndEndFirst
+                             : blank.empty() || blank == "0" ? ClassOrder::BlankFirst
+                                                             : ClassOrder::BlankLast;
+
+    std::vector<std::string> entries;
+    if (dictionary.empty()) {
+        within(recogniser.file.string(), [&] {
+            const std::string embedded = recogniser.metadata("character");
+            entries = embedded.empty() ? recogniser.config.characters : parseDictionary(embedded);
+            try {
+                dictionary = entries.empty() ? dictionaryBeside(recogniser.file, classes, order) : "";
+            } catch (const Error&) {
+                if (classes != std::ssize(kBenchmarkAlphabet) + markerCount(order)) {
+                    throw;
+                }
+                std::ranges::transform(kBenchmarkAlphabet, std::back_inserter(entries),
+                                       [](char letter) { return std::string(1, letter); });
+            }
+        });
+    }
+    if (!dictionary.empty()) {
+        entries = readDictionary(dictionary);
+    }
+    return within((dictionary.empty() ? recogniser.file : dictionary).string(),
+                  [&] { return paddleAlphabet(entries, classes, order); });
 }
 
 } // namespace glyphscope

@@ -10,10 +10,26 @@ namespace glyphscope {
 std::vector<std::string> parseDictionary(std::string_view text);
 std::vector<std::string> readDictionary(const std::filesystem::path& file);
 
-/// The entries of the text file beside `network` that fits its classes. Throws if there is none, or several differ.
-std::vector<std::string> dictionaryBeside(const std::filesystem::path& network, Dim classes);
+/// How a recogniser's classes stand around the dictionary's entries. A class that is left over after them is a space.
+enum class ClassOrder {
+    BlankFirst,       ///< CTC from PaddleOCR 2.0 on.
+    BlankLast,        ///< CTC in PaddleOCR 1.x.
+    StartAndEndFirst, ///< Attention in PaddleOCR 1.x.
+};
 
-/// PaddleOCR's layout: the blank, the entries, and a space if there is a class left. Throws with both counts.
-Alphabet paddleAlphabet(const std::vector<std::string>& entries, Dim classes);
+/// The text file that fits `classes`: beside `network`, or else in the folder above or its dicts folder. Throws if
+/// none does, or several that differ.
+std::filesystem::path dictionaryBeside(const std::filesystem::path& network, Dim classes,
+                                       ClassOrder order = ClassOrder::BlankFirst);
+
+/// Throws with both counts if the entries do not fit.
+Alphabet paddleAlphabet(const std::vector<std::string>& entries, Dim classes,
+                        ClassOrder order = ClassOrder::BlankFirst);
+
+struct Network;
+
+/// From `dictionary` if it is not empty; otherwise from the recogniser's own files, or the dictionary around it,
+/// which is then set. Errors name the file.
+Alphabet alphabetOf(const Network& recogniser, std::filesystem::path& dictionary);
 
 } // namespace glyphscope

@@ -10,9 +10,9 @@ float dot(Point a, Point b) {
 }
 
 /// The unit vector along which most of the text runs.
-Point mainDirection(const std::vector<TextLine>& lines) {
+Point mainDirection(const std::vector<Region>& lines) {
     std::array<Point, 4> byQuadrant{};
-    for (const TextLine& line : lines) {
+    for (const Region& line : lines) {
         const Point along = line.box[1] - line.box[0];
         const bool level = std::abs(along.x) >= std::abs(along.y);
         Point& sum = byQuadrant.at((level ? 0 : 2) + ((level ? along.x : along.y) < 0 ? 1 : 0));
@@ -63,13 +63,13 @@ Quad clampedTo(Quad quad, int width, int height) {
     return quad;
 }
 
-void sortIntoReadingOrder(std::vector<TextLine>& lines) {
+void sortIntoReadingOrder(std::vector<Region>& lines) {
     const Point right = mainDirection(lines);
-    const auto across = [right](const TextLine& line) { return dot(line.box[0] + line.box[2], right) / 2; };
-    const auto down = [right](const TextLine& line) { return dot(line.box[0] + line.box[2], {-right.y, right.x}) / 2; };
+    const auto across = [right](const Region& line) { return dot(line.box[0] + line.box[2], right) / 2; };
+    const auto down = [right](const Region& line) { return dot(line.box[0] + line.box[2], {-right.y, right.x}) / 2; };
     std::ranges::stable_sort(lines, {}, down);
     for (auto row = lines.begin(); row != lines.end();) {
-        const auto nextRow = std::find_if(row + 1, lines.end(), [&](const TextLine& line) {
+        const auto nextRow = std::find_if(row + 1, lines.end(), [&](const Region& line) {
             return down(line) - down(*row) > std::min(heightOf(line.box), heightOf(row->box)) / 2;
         });
         std::ranges::stable_sort(row, nextRow, {}, across);

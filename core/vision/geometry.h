@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/vision/text_line.h"
+#include "core/vision/region.h"
 
 namespace glyphscope {
 
@@ -18,6 +18,6 @@ Quad partOf(const Quad& quad, float from, float to);
 Quad clampedTo(Quad quad, int width, int height);
 
 /// Sorts into rows from top to bottom, each from left to right, as seen when most of the text is upright.
-void sortIntoReadingOrder(std::vector<TextLine>& lines);
+void sortIntoReadingOrder(std::vector<Region>& lines);
 
 } // namespace glyphscope

@@ -170,6 +170,14 @@ cv::Mat rulesIn(const cv::Mat& binary, const Components& components, int letterH
 
 } // namespace
 
+Quad InkPage::placeInImage(const cv::Rect& box) const {
+    const auto map = [&](int x, int y) {
+        const cv::Vec2f point = toImage * cv::Vec3d(x, y, 1);
+        return Point{point[0], point[1]};
+    };
+    return {map(box.x, box.y), map(box.br().x, box.y), map(box.br().x, box.br().y), map(box.x, box.br().y)};
+}
+
 InkPage extractInk(const cv::Mat& grey, const RunContext& context) {
     const double scale = std::min({1.0, std::sqrt(kMostPixels / static_cast<double>(grey.total())),
                                    kLongestSide / std::max(grey.cols, grey.rows)});

@@ -3,6 +3,7 @@
 // The first half of the model-free line finder: from a page to level text on a clean ground.
 
 #include "core/runtime/run_context.h"
+#include "core/vision/region.h"
 
 #include <opencv2/core/mat.hpp>
 
@@ -25,6 +26,8 @@ struct InkPage {
     std::vector<Blob> blobs; ///< Without rules and table borders.
     int letterHeight = 0;    ///< The typical one; 0 if nothing looks like a letter.
     cv::Matx23d toImage;     ///< Undoes the scaling and the levelling.
+
+    Quad placeInImage(const cv::Rect& box) const;
 };
 
 InkPage extractInk(const cv::Mat& grey, const RunContext& context);

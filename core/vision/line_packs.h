@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/runtime/session.h"
-#include "core/vision/text_reader.h"
+#include "core/vision/pipeline.h"
 
 namespace glyphscope {
 

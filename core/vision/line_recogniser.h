@@ -2,7 +2,7 @@
 
 #include "core/runtime/session.h"
 #include "core/vision/ctc.h"
-#include "core/vision/text_reader.h"
+#include "core/vision/pipeline.h"
 
 namespace glyphscope {
 
@@ -12,17 +12,15 @@ struct LineInput {
     Quad box;
 };
 
-/// Runs a CTC network over lines of any widths, packed side by side.
+/// Runs a recogniser over lines of any widths, packed side by side.
 class LineRecogniser {
 public:
-    /// `graph` gives scores [1, steps, classes].
+    /// `graph` gives scores [1, steps, classes]; or, if the alphabet has an end, symbols and their probabilities.
     LineRecogniser(std::string name, Graph graph, Alphabet alphabet, const std::shared_ptr<Backend>& backend);
 
-    const Graph& graph() const { return session_.graph(); }
-
     /// Reads lines of the given input widths. It asks for each when its turn comes, and from any thread.
-    std::vector<TextLine> read(const std::vector<int>& widths, const std::function<LineInput(std::size_t)>& inputOf,
-                               const ReadOptions& options);
+    std::vector<Region> read(const std::vector<int>& widths, const std::function<LineInput(std::size_t)>& inputOf,
+                             const ReadOptions& options);
 
 private:
     Session session_;

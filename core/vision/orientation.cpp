@@ -4,8 +4,22 @@
 
 namespace glyphscope {
 
-std::vector<float> OrientationClassifier::upsideDownScores(const cv::Mat& image, const std::vector<Quad>& boxes,
-                                                           const ReadOptions& options) {
+OrientationSettings orientationSettingsOf(const Network& network) {
+    const cv::Size exported(static_cast<int>(network.usualSize(3)), static_cast<int>(network.usualSize(2)));
+    OrientationSettings settings;
+    if (const std::optional<InputRecipe>& stated = network.config.classifier) {
+        settings = {stated->size, true, stated->normalisation};
+    } else if (exported == cv::Size(160, 80)) { // PP-LCNet without its inference.yml.
+        settings = {exported, true, Normalisation::imageNet(true)};
+    }
+    if (network.fixedSize(2) != kDynamic && network.fixedSize(3) != kDynamic) {
+        settings.size = exported;
+    }
+    return settings;
+}
+
+std::vector<bool> OrientationClassifier::findUpsideDown(const cv::Mat& image, const std::vector<Quad>& boxes,
+                                                        const ReadOptions& options) {
     const cv::Size full = settings_.size;
     const auto prepare = [&](std::size_t index) {
         const cv::Size size = settings_.stretches ? full : lineSize(boxes[index], full.height, 1, full.width);
@@ -14,7 +28,11 @@ std::vector<float> OrientationClassifier::upsideDownScores(const cv::Mat& image,
     std::vector<float> probabilities(boxes.size());
     runLines(*session_, std::vector(boxes.size(), full.width), options, prepare,
              [&](std::size_t index, const Tensors& result) { probabilities[index] = result.front().floats()[1]; });
-    return probabilities;
+    const float threshold = options.settings.number("orientation-threshold");
+    std::vector<bool> marked(boxes.size());
+    std::transform(probabilities.begin(), probabilities.end(), marked.begin(),
+                   [&](float score) { return score > threshold; });
+    return marked;
 }
 
 } // namespace glyphscope

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "core/runtime/session.h"
-#include "core/vision/pixels.h"
+#include "core/vision/network.h"
 
 namespace glyphscope {
 
@@ -12,18 +11,19 @@ struct OrientationSettings {
     Normalisation normalisation{};
 };
 
+OrientationSettings orientationSettingsOf(const Network& network);
+
 /// A network that tells upright lines (class 0) from upside-down ones (class 1).
 class OrientationClassifier {
 public:
-    OrientationClassifier(std::unique_ptr<Session> session, const OrientationSettings& settings)
-        : session_(std::move(session)), settings_(settings) {}
+    OrientationClassifier(Network network, const std::shared_ptr<Backend>& backend)
+        : settings_(orientationSettingsOf(network)), session_(network.intoSession(backend)) {}
 
-    std::vector<float> upsideDownScores(const cv::Mat& image, const std::vector<Quad>& boxes,
-                                        const ReadOptions& options);
+    std::vector<bool> findUpsideDown(const cv::Mat& image, const std::vector<Quad>& boxes, const ReadOptions& options);
 
 private:
-    std::unique_ptr<Session> session_;
     OrientationSettings settings_;
+    std::unique_ptr<Session> session_;
 };
 
 } // namespace glyphscope

@@ -1,6 +1,10 @@
 #include "core/vision/paddle_reader.h"
 
+#include "core/vision/dictionary.h"
 #include "core/vision/geometry.h"
+#include "core/vision/line_finder.h"
+
+#include <opencv2/imgproc.hpp>
 
 namespace glyphscope {
 namespace {
@@ -17,6 +21,9 @@ constexpr int kLeastLineWidth = 16;
 /// Attention costs the square of the width, so longer lines are squeezed, as in PaddleOCR.
 constexpr int kMostLineWidth = 3200;
 
+/// As the setting "orientation" describes them.
+enum class Turning { Auto, Model, Off };
+
 /// The options for a stage that covers [from, to] of the progress.
 ReadOptions stage(const ReadOptions& options, float from, float to) {
     ReadOptions part = options;
@@ -25,37 +32,92 @@ ReadOptions stage(const ReadOptions& options, float from, float to) {
 }
 
 /// A higher score alone is not enough: skipping the hard characters raises it too.
-bool readsBetter(const TextLine& candidate, const TextLine& current) {
-    const auto evidence = [](const TextLine& line) { return line.score * static_cast<float>(line.characters.size()); };
+bool readsBetter(const Region& candidate, const Region& current) {
+    const auto evidence = [](const Region& line) { return line.score * static_cast<float>(line.characters.size()); };
     return candidate.score > current.score && evidence(candidate) > evidence(current);
+}
+
+/// Recognisers are mostly tried on pictures of one word or line, which are then read whole.
+std::vector<Quad> findLinesOrWhole(const cv::Mat& image, const RunContext& context) {
+    constexpr int kHighestCrop = 64;
+    constexpr double kMargin = 0.2;
+    cv::Mat grey;
+    cv::cvtColor(image, grey, cv::COLOR_BGRA2GRAY);
+    const InkPage page = extractInk(grey, context);
+    std::vector<Quad> boxes;
+    for (const cv::Rect& line : findLines(page.blobs, page.letterHeight)) {
+        boxes.push_back(
+            clampedTo(page.placeInImage(grown(line, cvRound(kMargin * line.height))), image.cols, image.rows));
+    }
+    const auto fillsImage = [&](const Quad& box) { return 2 * heightOf(box) > static_cast<float>(image.rows); };
+    const bool isCrop = (boxes.size() <= 1 && image.rows <= kHighestCrop && !page.blobs.empty()) ||
+                        std::ranges::any_of(boxes, fillsImage);
+    return isCrop ? std::vector{wholeImage(image.cols, image.rows)} : boxes;
 }
 
 } // namespace
 
-PaddleReader::PaddleReader(DbDetector detector, std::optional<OrientationClassifier> orientation,
-                           std::unique_ptr<LineRecogniser> recogniser, int lineHeight)
-    : detector_(std::move(detector)), orientation_(std::move(orientation)), recogniser_(std::move(recogniser)),
-      lineHeight_(lineHeight) {}
+PaddleReader::PaddleReader(std::optional<Network> detector, std::optional<Network> orientation, Network recogniser,
+                           const std::filesystem::path& dictionary, const std::shared_ptr<Backend>& backend)
+    : lineHeight_(static_cast<int>(recogniser.sampleInput[2])),
+      // A thin-plate spline gives one size of image, whatever it is given.
+      fixedWidth_(
+          static_cast<int>(recogniser.contains<op::GridSample>() ? recogniser.usualSize(3) : recogniser.fixedSize(3))) {
+    traits = {.kind = detector ? "PaddleOCR text reader" : "text recogniser with no detector",
+              .lacksDetector = !detector,
+              .files = recogniser.sources()};
+    std::filesystem::path used = dictionary;
+    Alphabet alphabet = alphabetOf(recogniser, used);
+    if (!used.empty()) {
+        traits.files.push_back(used);
+    }
+    if (detector) {
+        std::ranges::copy(detector->sources(), std::back_inserter(traits.files));
+        detector_.emplace(std::move(*detector), backend, traits);
+    }
+    if (orientation) {
+        std::ranges::copy(orientation->sources(), std::back_inserter(traits.files));
+        orientation_.emplace(std::move(*orientation), backend);
+        traits.settings.set("orientation-threshold", 0.5F);
+    }
+    traits.settings.choose("orientation", Turning::Auto);
+    traits.settings.set("threshold", 0.5F);
+    recogniser_ = within(recogniser.file.string(), [&] {
+        return std::make_unique<LineRecogniser>(nameOf(recogniser.role), std::move(recogniser.graph),
+                                                std::move(alphabet), backend);
+    });
+}
 
-std::vector<TextLine> PaddleReader::findAndRecognise(const ImageView& view, const ReadOptions& options) {
+std::vector<Quad> PaddleReader::findBoxes(const cv::Mat& image, const ReadOptions& options) {
+    if (!detector_) {
+        return findLinesOrWhole(image, options.run);
+    }
+    const std::vector<Region> regions = detector_->detect(image, options);
+    std::vector<Quad> boxes(regions.size());
+    std::ranges::transform(regions, boxes.begin(), &Region::box);
+    return boxes;
+}
+
+std::vector<Region> PaddleReader::findRegions(const ImageView& view, const ReadOptions& options) {
     const cv::Mat image = matOf(view);
-    const std::vector<Quad> detected = detector_.detect(image, options.run);
+    const auto turning = options.settings.choice<Turning>("orientation");
+    const std::vector<Quad> detected = findBoxes(image, options);
     options.report(0.15F);
     std::vector<Quad> boxes = detected;
     for (Quad& box : boxes) {
         box = turned(box, heightOf(box) >= kColumnAspect * widthOf(box) ? 1 : 0);
     }
-    const std::vector<float> upsideDown =
-        orientation_ ? orientation_->upsideDownScores(image, boxes, stage(options, 0.15F, 0.2F))
-                     : std::vector<float>(boxes.size());
-    std::vector<TextLine> lines = recognise(image, boxes, stage(options, 0.2F, 0.9F));
+    const std::vector<bool> upsideDown = orientation_ && turning != Turning::Off
+                                             ? orientation_->findUpsideDown(image, boxes, stage(options, 0.15F, 0.2F))
+                                             : std::vector<bool>(boxes.size());
+    std::vector<Region> lines = recognise(image, boxes, stage(options, 0.2F, 0.9F));
 
     // The orientation model only nominates. A line is turned if the recogniser reads it better that way.
     std::vector<Quad> alternatives;
     std::vector<std::size_t> owners;
     for (std::size_t index = 0; index < lines.size(); ++index) {
         const bool unsure = lines[index].score < kSureScore;
-        if (unsure || (upsideDown[index] > 0.5F && lines[index].score < kCertainScore)) {
+        if ((unsure && turning == Turning::Auto) || (upsideDown[index] && lines[index].score < kCertainScore)) {
             alternatives.push_back(turned(boxes[index], 2));
         }
         if (unsure && boxes[index] != detected[index] &&
@@ -64,7 +126,7 @@ std::vector<TextLine> PaddleReader::findAndRecognise(const ImageView& view, cons
         }
         owners.resize(alternatives.size(), index);
     }
-    std::vector<TextLine> others = recognise(image, alternatives, stage(options, 0.9F, 1));
+    std::vector<Region> others = recognise(image, alternatives, stage(options, 0.9F, 1));
     for (std::size_t index = 0; index < others.size(); ++index) {
         if (readsBetter(others[index], lines[owners[index]])) {
             lines[owners[index]] = std::move(others[index]);
@@ -73,23 +135,21 @@ std::vector<TextLine> PaddleReader::findAndRecognise(const ImageView& view, cons
     return lines;
 }
 
-std::vector<TextLine> PaddleReader::recognise(const cv::Mat& image, const std::vector<Quad>& boxes,
-                                              const ReadOptions& options) {
-    const auto fixedWidth =
-        static_cast<int>(recogniser_->graph().inputs.front().declaredShape.value_or(Shape{kDynamic}).back());
+std::vector<Region> PaddleReader::recognise(const cv::Mat& image, const std::vector<Quad>& boxes,
+                                            const ReadOptions& options) {
     const auto sizeOf = [&](const Quad& box) {
-        return lineSize(box, lineHeight_, kLeastLineWidth, fixedWidth == kDynamic ? kMostLineWidth : fixedWidth);
+        return lineSize(box, lineHeight_, kLeastLineWidth, fixedWidth_ == kDynamic ? kMostLineWidth : fixedWidth_);
     };
     std::vector<int> widths(boxes.size()); // Only a network of fixed width sees padding.
     std::ranges::transform(boxes, widths.begin(),
-                           [&](const Quad& box) { return std::max(sizeOf(box).width, fixedWidth); });
+                           [&](const Quad& box) { return std::max(sizeOf(box).width, fixedWidth_); });
     const auto inputOf = [&](std::size_t index) {
         const cv::Size size = sizeOf(boxes[index]);
         const int width = widths[index];
         return LineInput{toTensor(cropLine(image, boxes[index], size), {}, width),
                          partOf(boxes[index], 0, static_cast<float>(width) / static_cast<float>(size.width))};
     };
-    std::vector<TextLine> lines = recogniser_->read(widths, inputOf, options);
+    std::vector<Region> lines = recogniser_->read(widths, inputOf, options);
     for (std::size_t index = 0; index < lines.size(); ++index) {
         lines[index].box = boxes[index];
     }

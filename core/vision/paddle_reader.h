@@ -6,21 +6,24 @@
 
 namespace glyphscope {
 
-/// PaddleOCR's pipeline: a detector, an optional orientation model and a CTC recogniser.
-class PaddleReader final : public TextReader {
+/// PaddleOCR's pipeline: a detector, an orientation model and a recogniser. Without a detector, the model-free
+/// line finder stands in.
+class PaddleReader final : public Pipeline {
 public:
-    PaddleReader(DbDetector detector, std::optional<OrientationClassifier> orientation,
-                 std::unique_ptr<LineRecogniser> recogniser, int lineHeight);
+    /// `dictionary` replaces the recogniser's own, or is empty.
+    PaddleReader(std::optional<Network> detector, std::optional<Network> orientation, Network recogniser,
+                 const std::filesystem::path& dictionary, const std::shared_ptr<Backend>& backend);
 
 private:
-    std::vector<TextLine> findAndRecognise(const ImageView& view, const ReadOptions& options) override;
-    float defaultThreshold() const override { return 0.5F; }
-    std::vector<TextLine> recognise(const cv::Mat& image, const std::vector<Quad>& boxes, const ReadOptions& options);
+    std::vector<Region> findRegions(const ImageView& view, const ReadOptions& options) override;
+    std::vector<Quad> findBoxes(const cv::Mat& image, const ReadOptions& options);
+    std::vector<Region> recognise(const cv::Mat& image, const std::vector<Quad>& boxes, const ReadOptions& options);
 
-    DbDetector detector_;
+    std::optional<DbDetector> detector_;
     std::optional<OrientationClassifier> orientation_;
     std::unique_ptr<LineRecogniser> recogniser_;
     int lineHeight_;
+    int fixedWidth_; ///< Or kDynamic.
 };
 
 } // namespace glyphscope

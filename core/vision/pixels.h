@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/graph/tensor.h"
-#include "core/vision/text_reader.h"
+#include "core/vision/pipeline.h"
 
 #include <opencv2/core/mat.hpp>
 

@@ -7,8 +7,6 @@
 namespace glyphscope {
 namespace {
 
-constexpr std::uintmax_t kMostConfigBytes = 16 << 20;
-
 /// Null where `parent` is no map or lacks the key.
 YAML::Node child(const YAML::Node& parent, const char* key) {
     return parent.IsMap() && parent[key] ? parent[key] : YAML::Node();
@@ -21,23 +19,56 @@ void readInto(T& setting, const YAML::Node& node) {
     }
 }
 
-int sideAt(const YAML::Node& list, std::size_t index) {
-    constexpr int kLongestSide = 1024;
-    const int side = list[index].as<int>();
+int sideOf(const YAML::Node& node) {
+    constexpr int kLongestSide = 4096;
+    const int side = node.as<int>();
     require(side > 0 && side <= kLongestSide, "an image size of ", side, " is out of range");
     return side;
 }
 
+/// One number, or a width and a height.
+cv::Size sizeOf(const YAML::Node& node) {
+    return node.IsSequence() ? cv::Size(sideOf(node[0]), sideOf(node[1])) : cv::Size(sideOf(node), sideOf(node));
+}
+
 void readPreparation(const YAML::Node& step, StageConfig& config) {
     if (const YAML::Node shape = child(child(step, "RecResizeImg"), "image_shape"); !shape.IsNull()) {
-        config.lineHeight = sideAt(shape, 1);
+        config.lineHeight = sideOf(shape[1]);
     }
-    if (const YAML::Node size = child(child(step, "ResizeImage"), "size"); !size.IsNull()) {
-        config.orientation = {{sideAt(size, 0), sideAt(size, 1)}, true, Normalisation::imageNet(true)};
+    const YAML::Node resize = child(step, "ResizeImage");
+    if (const YAML::Node size = child(resize, child(resize, "size").IsNull() ? "resize_short" : "size");
+        !size.IsNull()) {
+        config.classifier = {.size = sizeOf(size),
+                             .resize = child(resize, "size").IsNull() ? InputRecipe::Resize::Crop
+                                                                      : InputRecipe::Resize::Stretch,
+                             .normalisation = Normalisation::imageNet(true),
+                             .roundsSides = true};
     }
-    for (Normalisation* normalisation : {&config.detection.normalisation, &config.orientation.normalisation}) {
-        readInto(normalisation->mean, child(child(step, "NormalizeImage"), "mean"));
-        readInto(normalisation->deviation, child(child(step, "NormalizeImage"), "std"));
+    if (const YAML::Node crop = child(child(step, "CropImage"), "size"); !crop.IsNull() && config.classifier) {
+        const cv::Size before = std::exchange(config.classifier->size, sizeOf(crop));
+        config.classifier->resize = InputRecipe::Resize::Crop;
+        config.classifier->cropShare =
+            std::min(static_cast<float>(sizeOf(crop).height) / static_cast<float>(before.height), 1.0F);
+    }
+    Normalisation& colours = config.classifier ? config.classifier->normalisation : config.detectionColours;
+    readInto(colours.mean, child(child(step, "NormalizeImage"), "mean"));
+    readInto(colours.deviation, child(child(step, "NormalizeImage"), "std"));
+}
+
+void readDetection(const YAML::Node& after, Settings& settings) {
+    for (const auto& [stated, key] : {std::pair{"thresh", "pixel-threshold"},
+                                      {"box_thresh", "box-threshold"},
+                                      {"unclip_ratio", "unclip-ratio"},
+                                      {"max_candidates", "max-boxes"}}) {
+        if (const YAML::Node value = child(after, stated); !value.IsNull()) {
+            settings.set(key, value.as<float>());
+        }
+    }
+    if (const YAML::Node dilates = child(after, "use_dilation"); !dilates.IsNull()) {
+        settings.choose("dilation", dilates.as<bool>());
+    }
+    if (const YAML::Node mode = child(after, "score_mode"); !mode.IsNull()) {
+        settings.choose("box-score", mode.as<std::string>() == "slow");
     }
 }
 
@@ -48,37 +79,47 @@ StageConfig parse(const std::string& text) {
         readPreparation(step, config);
     }
     const YAML::Node after = child(root, "PostProcess");
-    readInto(config.detection.pixelThreshold, child(after, "thresh"));
-    readInto(config.detection.boxThreshold, child(after, "box_thresh"));
-    readInto(config.detection.unclipRatio, child(after, "unclip_ratio"));
-    readInto(config.detection.mostBoxes, child(after, "max_candidates"));
-    require(config.detection.unclipRatio >= 0 && config.detection.unclipRatio <= 100, "unclip_ratio is out of range");
+    readDetection(after, config.detection);
+    // Aliases could make a small file repeat a long entry very often.
+    std::size_t bytes = 0;
+    const auto entryOf = [&](const YAML::Node& entry) {
+        std::string value = entry.IsNull() ? "~" : entry.as<std::string>();
+        require((bytes += value.size()) <= kMaxTextBytes, "its lists are too long");
+        return value;
+    };
+    for (const YAML::Node& label : child(child(after, "Topk"), "label_list")) {
+        config.labels.push_back(entryOf(label));
+    }
     // An unquoted tilde is YAML's null, and no other single character is.
     for (const YAML::Node& entry : child(after, "character_dict")) {
-        config.characters.push_back(entry.IsNull() ? "~" : entry.as<std::string>());
+        config.characters.push_back(entryOf(entry));
     }
     return config;
 }
 
 } // namespace
 
+StageConfig parseStageConfig(const std::string& text) {
+    try {
+        return parse(text);
+    } catch (const YAML::Exception& error) {
+        fail(ErrorKind::BadModel, error.mark.is_null() ? "" : join("line ", error.mark.line + 1, ": "), error.msg);
+    }
+}
+
 StageConfig readStageConfig(const std::filesystem::path& network) {
-    const std::vector<std::filesystem::path> neighbours =
-        visibleEntries(std::filesystem::absolute(network).parent_path());
-    for (const std::string& name : {lowerCase(network.stem().string()) + ".yml", std::string("inference.yml")}) {
-        const auto file = std::ranges::find(
-            neighbours, name, [](const std::filesystem::path& each) { return lowerCase(each.filename().string()); });
-        if (file == neighbours.end()) {
-            continue;
+    for (const std::string& name : {network.stem().string() + ".yml", std::string("inference.yml")}) {
+        if (const std::filesystem::path file = findEntry(network.parent_path(), name); !file.empty()) {
+            StageConfig config = within(file.string(), [&] {
+                const std::string text = readFile(file, kMaxTextBytes);
+                if (!text.empty()) {
+                    refuseImpostor(text);
+                }
+                return parseStageConfig(text);
+            });
+            config.file = file;
+            return config;
         }
-        return within(file->string(), [&] {
-            try {
-                return parse(readFile(*file, kMostConfigBytes));
-            } catch (const YAML::Exception& error) {
-                fail(ErrorKind::BadModel, error.mark.is_null() ? "" : join("line ", error.mark.line + 1, ": "),
-                     error.msg);
-            }
-        });
     }
     return {};
 }

@@ -1,21 +1,26 @@
 #pragma once
 
-#include "core/vision/db_detector.h"
-#include "core/vision/orientation.h"
+#include "core/vision/input_recipe.h"
 
-#include <filesystem>
+#include <optional>
 
 namespace glyphscope {
 
-/// What the inference.yml beside a network says, over the defaults. Only the part for the network's role matters.
+/// What the inference.yml beside a network says. Only the part for the network's role matters.
 struct StageConfig {
-    DbSettings detection{};
-    OrientationSettings orientation{};
-    int lineHeight = 48;
+    std::filesystem::path file{}; ///< Empty if there is none.
+
+    Settings detection{};
+    Normalisation detectionColours = Normalisation::imageNet(false);
+    std::optional<int> lineHeight{};
     std::vector<std::string> characters{}; ///< Without the blank and the final space.
+    std::optional<InputRecipe> classifier{};
+    std::vector<std::string> labels{};
 };
 
-/// The defaults if there is no such file. Errors name the file.
+/// Errors give the line.
+StageConfig parseStageConfig(const std::string& text);
+/// Empty if there is no such file. Errors name the file.
 StageConfig readStageConfig(const std::filesystem::path& network);
 
 } // namespace glyphscope

@@ -43,14 +43,6 @@ Tensor normalised(const cv::Mat& line) {
     return tensor;
 }
 
-Quad toImage(const InkPage& page, const cv::Rect& box) {
-    const auto map = [&](int x, int y) {
-        const cv::Vec2f point = page.toImage * cv::Vec3d(x, y, 1);
-        return Point{point[0], point[1]};
-    };
-    return {map(box.x, box.y), map(box.br().x, box.y), map(box.br().x, box.br().y), map(box.x, box.br().y)};
-}
-
 cv::Rect frameOf(const cv::Rect& box) {
     return grown(box, std::max(cvRound(kMargin * box.height), kSurroundings));
 }
@@ -66,11 +58,11 @@ LineInput inputOf(const InkPage& page, const cv::Rect& box, int height) {
     cv::bitwise_not(page.ink(seen), line(seen - frame.tl()));
     cv::resize(line, line, {scaledWidth(frame, height), height}, 0, 0,
                frame.height > height ? cv::INTER_AREA : cv::INTER_CUBIC);
-    return {normalised(line), toImage(page, frame)};
+    return {normalised(line), page.placeInImage(frame)};
 }
 
 /// Specks and leftovers of drawings come out as punctuation.
-bool hasLetterOrDigit(const TextLine& line) {
+bool hasLetterOrDigit(const Region& line) {
     return std::ranges::any_of(line.characters, [](const Character& character) {
         const auto among = [&](const char* first, const char* last) {
             return character.text >= first && character.text <= last;
@@ -80,16 +72,17 @@ bool hasLetterOrDigit(const TextLine& line) {
     });
 }
 
-class TesseractReader final : public TextReader {
+class TesseractReader final : public Pipeline {
 public:
     TesseractReader(std::string name, TesseractModel model, const std::shared_ptr<Backend>& backend)
         : lineHeight_(static_cast<int>(sampleInputShapes(model.graph, 1).front()[2])),
-          recogniser_(std::move(name), std::move(model.graph), {model.blankClass, std::move(model.codes)}, backend) {}
+          recogniser_(std::move(name), std::move(model.graph), {model.blankClass, std::move(model.codes)}, backend) {
+        traits.kind = "Tesseract language";
+        traits.settings.set("threshold", 0.8F);
+    }
 
 private:
-    float defaultThreshold() const override { return 0.8F; }
-
-    std::vector<TextLine> findAndRecognise(const ImageView& image, const ReadOptions& options) override {
+    std::vector<Region> findRegions(const ImageView& image, const ReadOptions& options) override {
         cv::Mat grey;
         cv::cvtColor(matOf(image), grey, cv::COLOR_BGRA2GRAY);
         const InkPage page = extractInk(grey, options.run);
@@ -97,9 +90,9 @@ private:
         std::vector<int> widths(boxes.size());
         std::ranges::transform(boxes, widths.begin(),
                                [&](const cv::Rect& box) { return scaledWidth(frameOf(box), lineHeight_); });
-        std::vector<TextLine> lines = recogniser_.read(
+        std::vector<Region> lines = recogniser_.read(
             widths, [&](std::size_t index) { return inputOf(page, boxes[index], lineHeight_); }, options);
-        std::erase_if(lines, [](const TextLine& line) { return !hasLetterOrDigit(line); });
+        std::erase_if(lines, [](const Region& line) { return !hasLetterOrDigit(line); });
         return lines;
     }
 
@@ -109,10 +102,13 @@ private:
 
 } // namespace
 
-std::unique_ptr<TextReader> loadTesseractReader(const std::filesystem::path& file,
-                                                const std::shared_ptr<Backend>& backend) {
+std::unique_ptr<Pipeline> loadTesseractReader(const std::filesystem::path& file,
+                                              const std::shared_ptr<Backend>& backend) {
     return within(file.string(), [&] {
-        return std::make_unique<TesseractReader>(file.filename().string(), parseTessdata(readFile(file)), backend);
+        auto reader =
+            std::make_unique<TesseractReader>(file.filename().string(), parseTessdata(readModelFile(file)), backend);
+        reader->traits.files = {file};
+        return reader;
     });
 }
 

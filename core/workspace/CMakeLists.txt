@@ -3,13 +3,17 @@ find_package(nlohmann_json REQUIRED)
 add_library(glyphscope_workspace STATIC
     catalogue.cpp
     download.cpp
+    dropped_files.cpp
     image_loader.cpp
     image_structure.cpp
     item.cpp
+    model_loader.cpp
     model_store.cpp
+    paddle_config.cpp
     page_result.cpp
-    reader_loader.cpp
     result_formats.cpp
+    result_image.cpp
+    saved_models.cpp
     tessdata.cpp)
 target_link_libraries(glyphscope_workspace
     PUBLIC glyphscope_vision Qt6::Core Qt6::Gui

@@ -20,9 +20,19 @@ QString plainPath(const QJsonValue& value, const QString& catalogue) {
     return value.toString();
 }
 
+CatalogueFile fileOf(const QJsonValue& file, const QString& catalogue) {
+    return {file["repository"].toString(),  file["revision"].toString(),
+            file["name"].toString(),        plainPath(file["target"], catalogue),
+            file["bytes"].toInteger(),      file["sha256"].toString().toLatin1().toLower(),
+            file["roughBytes"].toInteger(), file["url"].toString()};
+}
+
 } // namespace
 
 QUrl CatalogueFile::url() const {
+    if (!address.isEmpty()) {
+        return address;
+    }
     QString hub = qEnvironmentVariable("HF_ENDPOINT").trimmed();
     while (hub.endsWith('/')) {
         hub.chop(1);
@@ -34,7 +44,7 @@ QUrl CatalogueFile::url() const {
 qint64 CatalogueModel::bytes() const {
     qint64 total = 0;
     for (const CatalogueFile& file : files) {
-        total += file.bytes;
+        total += file.expectedBytes();
     }
     return total;
 }
@@ -53,13 +63,17 @@ std::vector<CatalogueModel> readCatalogue() {
 
     std::vector<CatalogueModel> models;
     for (const QJsonValue entry : document["models"].toArray()) {
+        const Task task = entry["task"] == "detect"     ? Task::Detection
+                          : entry["task"] == "classify" ? Task::Classification
+                                                        : Task::Text;
         models.push_back(
-            {plainPath(entry["name"], path), entry["description"].toString(), entry["licence"].toString(), {}});
-        for (const QJsonValue file : entry["files"].toArray()) {
-            models.back().files.push_back({file["repository"].toString(), file["revision"].toString(),
-                                           file["name"].toString(), plainPath(file["target"], path),
-                                           file["bytes"].toVariant().toLongLong(),
-                                           file["sha256"].toString().toLatin1().toLower()});
+            {plainPath(entry["name"], path), entry["description"].toString(), entry["licence"].toString(), {}, task});
+        for (const QJsonValue stated : entry["files"].toArray()) {
+            // A name stands for files that several models share.
+            for (const QJsonValue file :
+                 stated.isString() ? document["shared"][stated.toString()].toArray() : QJsonArray{stated}) {
+                models.back().files.push_back(fileOf(file, path));
+            }
         }
     }
     if (models.empty()) {

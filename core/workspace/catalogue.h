@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/vision/settings.h"
+
 #include <QString>
 #include <QUrl>
 
@@ -15,8 +17,12 @@ struct CatalogueFile {
     qint64 bytes = 0;    ///< 0 if not known.
     QByteArray sha256{}; ///< In hexadecimal; empty if not known.
 
-    /// Its address on Hugging Face, or on the mirror that HF_ENDPOINT names.
+    qint64 roughBytes = 0; ///< For progress, where `bytes` is not known.
+    QString address{};     ///< For a file that is not on Hugging Face.
+
+    /// `address`; or its place on Hugging Face, or on the mirror that HF_ENDPOINT names.
     QUrl url() const;
+    qint64 expectedBytes() const { return bytes > 0 ? bytes : roughBytes; }
 };
 
 struct CatalogueModel {
@@ -24,12 +30,13 @@ struct CatalogueModel {
     QString description;
     QString licence;
     std::vector<CatalogueFile> files;
+    Task task = Task::Text;
 
     qint64 bytes() const;
 };
 
-/// The models that can be downloaded; the first is the default. GLYPHSCOPE_CATALOGUE names a file to use instead of
-/// the built-in list.
+/// The models that can be downloaded; the first of each task is its default. GLYPHSCOPE_CATALOGUE names a file to use
+/// instead of the built-in list.
 std::vector<CatalogueModel> readCatalogue();
 
 } // namespace glyphscope

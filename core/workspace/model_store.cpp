@@ -71,6 +71,12 @@ ModelStore::ModelStore()
 ModelStore::ModelStore(QString folder, std::vector<CatalogueModel> catalogue)
     : folder_(std::move(folder)), catalogue_(std::move(catalogue)) {}
 
+const CatalogueModel& ModelStore::defaultModel(Task task) const {
+    const auto found = std::ranges::find(catalogue_, task, &CatalogueModel::task);
+    require(found != catalogue_.end(), "the catalogue has no model for this task; name one");
+    return *found;
+}
+
 const CatalogueModel* ModelStore::find(const QString& name) const {
     const auto found = std::ranges::find_if(
         catalogue_, [&](const CatalogueModel& model) { return model.name.compare(name, Qt::CaseInsensitive) == 0; });
@@ -78,12 +84,11 @@ const CatalogueModel* ModelStore::find(const QString& name) const {
 }
 
 std::vector<ModelEntry> ModelStore::entries() const {
-
     std::vector<ModelEntry> all;
     all.reserve(catalogue_.size());
     for (const CatalogueModel& model : catalogue_) {
         all.push_back({model.name, model.name, QStringLiteral("%1 (%2)").arg(model.description, model.licence),
-                       stateOf(model), model.bytes()});
+                       stateOf(model), model.bytes(), model.task});
     }
     for (const auto& [code, file] : tesseractLanguages()) {
         all.push_back({kTessdataPrefix + code, tesseractTitle(code), tr("Clean, level print; works without a network"),
@@ -140,7 +145,7 @@ void ModelStore::install(const CatalogueModel& model, const DownloadControl& con
         const QString path = staging + '/' + file.target;
         makeFolder(QFileInfo(path).path());
         downloadFile(file, path, perFile);
-        finished += file.bytes;
+        finished += file.expectedBytes();
     }
     removeFolder(folderOf(model));
     if (!QDir().rename(staging, folderOf(model))) {

@@ -13,6 +13,7 @@ struct ModelEntry {
     QString description;
     State state = State::Available;
     qint64 bytes = 0;
+    Task task = Task::Text;
 };
 
 /// The models on this machine and those that can be fetched. It keeps no state but the catalogue, so any thread
@@ -26,7 +27,8 @@ public:
     ModelStore(QString folder, std::vector<CatalogueModel> catalogue);
 
     const QString& folder() const { return folder_; }
-    const CatalogueModel& defaultModel() const { return catalogue_.front(); }
+    /// Throws if the catalogue has no model for the task.
+    const CatalogueModel& defaultModel(Task task = Task::Text) const;
     /// In any letter case; null if the catalogue has no such model.
     const CatalogueModel* find(const QString& name) const;
     /// The catalogue, then the system's Tesseract languages.

@@ -1,17 +1,18 @@
 #include "core/workspace/page_result.h"
 
 #include "core/workspace/image_loader.h"
+#include "core/workspace/model_loader.h"
 #include "core/workspace/qt_strings.h"
-#include "core/workspace/reader_loader.h"
 
 namespace glyphscope {
 
-PageResult readPage(const LoadedReader& loaded, const Item& item, const QImage& decoded, const ReadOptions& options) {
+PageResult readPage(const LoadedModel& loaded, const Item& item, const QImage& decoded, const ReadOptions& options) {
     const Clock::time_point start = Clock::now();
     const QImage image = decoded.isNull() ? loadImage(item) : decoded;
     PageResult result{item, image.size(), loaded.model, loaded.backend};
     try {
-        result.lines = loaded.reader->read(
+        result.task = loaded.pipeline->traits.task;
+        result.regions = loaded.pipeline->read(
             {image.constBits(), image.width(), image.height(), static_cast<std::size_t>(image.bytesPerLine())},
             options);
     } catch (const Error& error) {

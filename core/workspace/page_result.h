@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/vision/text_reader.h"
+#include "core/vision/pipeline.h"
 #include "core/workspace/item.h"
 
 #include <QSize>
@@ -9,19 +9,20 @@ class QImage;
 
 namespace glyphscope {
 
-struct LoadedReader;
+struct LoadedModel;
 
-/// The text of one item.
+/// What a model found in one item.
 struct PageResult {
     Item item{};
     QSize size{};
     QString model{};
     QString backend{};
     double milliseconds = 0; ///< From decoding to the result.
-    std::vector<TextLine> lines{};
+    std::vector<Region> regions{};
+    Task task = Task::Text;
 };
 
 /// Reads an item. `decoded` is its image if the caller has that already, and null otherwise. Errors name the file.
-PageResult readPage(const LoadedReader& loaded, const Item& item, const QImage& decoded, const ReadOptions& options);
+PageResult readPage(const LoadedModel& loaded, const Item& item, const QImage& decoded, const ReadOptions& options);
 
 } // namespace glyphscope

@@ -14,6 +14,10 @@ inline std::filesystem::path toPath(const QString& path) {
     return path.toStdU16String();
 }
 
+inline QString fromPath(const std::filesystem::path& path) {
+    return QString::fromStdU16String(path.u16string());
+}
+
 /// Throws an Error that names `file`.
 [[noreturn]] inline void failOn(const QString& file, ErrorKind kind, const QString& cause) {
     fail(kind, file.toStdString(), ": ", cause.toStdString());

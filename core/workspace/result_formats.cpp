@@ -21,21 +21,32 @@ double rounded(double value, double steps) {
     return std::round(value * steps) / steps;
 }
 
-template <typename Region>
-Json toJson(const Region& region) {
+template <typename Part>
+Json textToJson(const Part& part) {
     Json points = Json::array();
-    for (const Point& corner : region.box) {
+    for (const Point& corner : part.box) {
         points.push_back({std::lround(corner.x), std::lround(corner.y)});
     }
-    return {{"points", points}, {"text", region.text}, {"score", rounded(region.score, 1e4)}};
+    return {{"points", points}, {"text", part.text}, {"score", rounded(part.score, 1e4)}};
+}
+
+Json objectToJson(const Region& object) {
+    Json points = Json::array();
+    for (const Point& corner : object.box) {
+        points.push_back({rounded(corner.x, 10), rounded(corner.y, 10)});
+    }
+    return {{"points", points},
+            {"label", object.text},
+            {"class", object.classIndex},
+            {"score", rounded(object.score, 1e4)}};
 }
 
 Json toJson(const PageResult& page) {
     Json regions = Json::array();
-    for (const TextLine& line : page.lines) {
-        regions.push_back(toJson(line));
-        for (const Character& character : line.characters) {
-            regions.back()["characters"].push_back(toJson(character));
+    for (const Region& region : page.regions) {
+        regions.push_back(page.task == Task::Text ? textToJson(region) : objectToJson(region));
+        for (const Character& character : region.characters) {
+            regions.back()["characters"].push_back(textToJson(character));
         }
     }
     return {{"image", page.item.path.toStdString()},
@@ -51,13 +62,28 @@ Json toJson(const PageResult& page) {
 
 } // namespace
 
+QString formatRegion(const Region& region, Task task) {
+    QStringList fields{QString::fromStdString(region.text)};
+    if (task != Task::Text) {
+        fields = QStringList{fields.front().simplified(), QString::number(region.score, 'f', 3)};
+    }
+    if (task == Task::Detection) {
+        const auto [left, right] = std::ranges::minmax(region.box, {}, &Point::x);
+        const auto [top, bottom] = std::ranges::minmax(region.box, {}, &Point::y);
+        for (const float edge : {left.x, top.y, right.x, bottom.y}) {
+            fields << QString::number(std::lround(edge));
+        }
+    }
+    return fields.join('\t');
+}
+
 QByteArray formatPage(const PageResult& page, ResultFormat format, bool titled) {
     if (format == ResultFormat::JsonLines) {
         return dump(toJson(page));
     }
     QByteArray text;
-    for (const TextLine& line : page.lines) {
-        text += QByteArray::fromStdString(line.text) + '\n';
+    for (const Region& region : page.regions) {
+        text += formatRegion(region, page.task).toUtf8() + '\n';
     }
     return titled ? "==> " + page.item.withPage(page.item.path).toUtf8() + " <==\n" + text + '\n' : text;
 }

@@ -6,6 +6,9 @@ namespace glyphscope {
 
 enum class ResultFormat { Text, JsonLines };
 
+/// A line's text; or with tabs between them a label, its score and, for an object, its left, top, right and bottom.
+QString formatRegion(const Region& region, Task task);
+
 /// A page in UTF-8, ending in a line break unless it is empty. `titled` puts the item's name above plain text.
 QByteArray formatPage(const PageResult& page, ResultFormat format, bool titled);
 

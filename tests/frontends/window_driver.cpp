@@ -15,7 +15,7 @@
 namespace glyphscope::test {
 
 WindowDriver::WindowDriver() : window_(store_, pluginFolder()) {
-    for (QAbstractItemModel* model : std::initializer_list<QAbstractItemModel*>{&bench().items(), &bench().lines()}) {
+    for (QAbstractItemModel* model : std::initializer_list<QAbstractItemModel*>{&bench().items(), &bench().regions()}) {
         new QAbstractItemModelTester(model, model);
     }
     window_.show();
@@ -72,13 +72,13 @@ void WindowDriver::answerDialog(const QKeySequence& keys, const QString& path) {
 }
 
 QPoint WindowDriver::centreOfBox(int line) {
-    const Quad& box = bench().lines().lines().at(line).box;
+    const Quad& box = bench().regions().regions().at(line).box;
     const Point centre = (box[0] + box[2]) * 0.5F;
     return find<gui::Canvas>().viewport().toWidget().map(QPointF(centre.x, centre.y)).toPoint();
 }
 
 QStringList WindowDriver::shownLines() {
-    return textsOf(bench().lines().lines());
+    return textsOf(bench().regions().regions());
 }
 
 bool WindowDriver::waitUntilIdle() {
@@ -87,7 +87,7 @@ bool WindowDriver::waitUntilIdle() {
 
 bool WindowDriver::waitUntilReading() {
     QEventLoop loop; // It ends on the signal itself, so no later message of the job has been delivered by then.
-    QObject::connect(&bench(), &gui::Workbench::modelReady, &loop, &QEventLoop::quit);
+    QObject::connect(&bench(), &gui::Workbench::readingBegan, &loop, &QEventLoop::quit);
     QTimer::singleShot(kPatience, &loop, [&] { loop.exit(1); });
     return loop.exec() == 0 && bench().progress().has_value();
 }

@@ -17,9 +17,11 @@ public:
 
     gui::MainWindow& window() { return window_; }
     gui::Workbench& bench() { return window_.workbench(); }
+    /// In the window itself if there is one, and otherwise in a dialog.
     template <typename Widget>
-    Widget& find() {
-        return *window_.findChild<Widget*>();
+    Widget& find(const QString& name = {}) {
+        auto* central = window_.centralWidget()->findChild<Widget*>(name);
+        return central != nullptr ? *central : *window_.findChild<Widget*>(name);
     }
 
     void press(const QKeySequence& keys);

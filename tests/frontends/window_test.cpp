@@ -2,7 +2,7 @@
 #include "gui/image_panel.h"
 #include "gui/model_picker.h"
 #include "gui/notice_bar.h"
-#include "gui/text_panel.h"
+#include "gui/result_panel.h"
 #include "gui/theme.h"
 #include "tests/frontends/window_driver.h"
 #include "tests/support/environment.h"
@@ -71,7 +71,7 @@ private Q_SLOTS:
         QVERIFY(ui.waitUntilIdle());
         QCOMPARE(ui.shownLines(), kLetter);
         auto& canvas = ui.find<Canvas>();
-        const QListView& list = ui.find<TextPanel>().list();
+        const QListView& list = ui.find<ResultPanel>().list();
         const auto copied = [&] {
             ui.press(QKeySequence::Copy);
             return QGuiApplication::clipboard()->text();
@@ -108,7 +108,7 @@ private Q_SLOTS:
         QTest::mouseMove(&canvas, {260, 270});
         QTest::mouseRelease(&canvas, Qt::LeftButton, {}, {260, 270});
         QCOMPARE(ui.centreOfBox(0) - before, QPoint(-40, -30));
-        QVERIFY(!ui.bench().selectedLines().hasSelection());
+        QVERIFY(!ui.bench().selectedRegions().hasSelection());
         ui.press(Qt::CTRL | Qt::Key_0);
         QCOMPARE(canvas.viewport().zoom(), fitted);
     }
@@ -133,16 +133,16 @@ private Q_SLOTS:
         ui.drop(folder_);
         QVERIFY(ui.waitUntilReading());
         QList<QStringList> everShown;
-        connect(&ui.bench().lines(), &QAbstractItemModel::modelReset, this, [&] { everShown << ui.shownLines(); });
+        connect(&ui.bench().regions(), &QAbstractItemModel::modelReset, this, [&] { everShown << ui.shownLines(); });
         const auto moveOn = [&] {
             QThread::msleep(500); // Lets the letter's result arrive, and wait in the queue while the image changes.
             ui.bench().show(2);
         };
-        connect(&ui.bench(), &Workbench::modelReady, this, moveOn, Qt::SingleShotConnection);
+        connect(&ui.bench(), &Workbench::readingBegan, this, moveOn, Qt::SingleShotConnection);
         clickRow(ui.find<ImagePanel>().list(), 1);
         QVERIFY(ui.waitUntilIdle());
         QCOMPARE(everShown, {kReceipt});
-        ui.bench().lines().disconnect(this);
+        ui.bench().regions().disconnect(this);
     }
 
     void closesMidRun() {
@@ -171,7 +171,7 @@ private Q_SLOTS:
         clickRow(ui.find<ImagePanel>().list(), 2);
         QVERIFY(ui.waitUntilIdle());
         const std::vector<Page>& pages = ui.bench().items().pages();
-        QCOMPARE(pages[0].result.value_or(PageResult{}).lines.size(), 70U);
+        QCOMPARE(pages[0].result.value_or(PageResult{}).regions.size(), 70U);
         VERIFY_CONTAINS(pages[3].error, "broken.png: this is not a PNG");
         QTRY_VERIFY(!ui.bench().items().index(1).data(Qt::DecorationRole).value<QImage>().isNull());
 

@@ -24,9 +24,9 @@ QImage renderText(const QStringList& lines, int pixelSize, const QColor& ink, co
     return image;
 }
 
-QStringList textsOf(const std::vector<TextLine>& lines) {
+QStringList textsOf(const std::vector<Region>& lines) {
     QStringList texts;
-    for (const TextLine& line : lines) {
+    for (const Region& line : lines) {
         texts.append(QString::fromStdString(line.text));
     }
     return texts;

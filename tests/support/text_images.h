@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/vision/text_line.h"
+#include "core/vision/region.h"
 
 #include <QImage>
 #include <QStringList>
@@ -11,6 +11,6 @@ namespace glyphscope::test {
 QImage renderText(const QStringList& lines, int pixelSize = 24, const QColor& ink = Qt::black,
                   const QColor& paper = Qt::white);
 
-QStringList textsOf(const std::vector<TextLine>& lines);
+QStringList textsOf(const std::vector<Region>& lines);
 
 } // namespace glyphscope::test

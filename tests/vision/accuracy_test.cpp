@@ -1,5 +1,5 @@
+#include "core/workspace/model_loader.h"
 #include "core/workspace/page_result.h"
-#include "core/workspace/reader_loader.h"
 #include "tests/support/environment.h"
 #include "tests/support/text_images.h"
 
@@ -51,11 +51,11 @@ private Q_SLOTS:
         SKIP_WITHOUT_MODELS();
         QFETCH(const QString, model);
         QFETCH(const double, leastF1);
-        const LoadedReader reader = loadReader({model}, {}, backendNamed("onednn"), {});
+        const LoadedModel reader = loadModel({model}, {}, backendNamed("onednn"), {});
         QStringList right;
         qsizetype total = 0;
         for (const Item& item : itemsAt(dataPath("data/images/funsd/images"))) {
-            const QStringList found = sortedWords(textsOf(readPage(reader, item, {}, {}).lines));
+            const QStringList found = sortedWords(textsOf(readPage(reader, item, {}, {}).regions));
             const QStringList wanted = labelledWords(item);
             std::ranges::set_intersection(found, wanted, std::back_inserter(right));
             total += found.size() + wanted.size();

@@ -31,9 +31,9 @@ private Q_SLOTS:
     }
 
     void keepsEachCharactersScoreAndPlace() {
-        const TextLine line = decodeCtc(std::vector<Dim>{0, 1, 1, 0, 2, 2, 0, 0},
-                                        std::vector{1.0F, 0.5F, 0.75F, 1.0F, 0.25F, 0.125F, 1.0F, 1.0F},
-                                        paddleAlphabet({"a", "b"}, 3), kBox);
+        const Region line = decodeCtc(std::vector<Dim>{0, 1, 1, 0, 2, 2, 0, 0},
+                                      std::vector{1.0F, 0.5F, 0.75F, 1.0F, 0.25F, 0.125F, 1.0F, 1.0F},
+                                      paddleAlphabet({"a", "b"}, 3), kBox);
         QCOMPARE(line.score, 0.5F);
         QCOMPARE(line.characters, (std::vector<Character>{{"a", 0.75F, {{{0, 0}, {35, 0}, {35, 40}, {0, 40}}}},
                                                           {"b", 0.25F, {{{35, 0}, {70, 0}, {70, 40}, {35, 40}}}}}));
@@ -70,7 +70,7 @@ private Q_SLOTS:
         writeBytes(folder.filePath("LICENSE.txt"), "one line");
         writeBytes(folder.filePath("Keys.TXT"), "a\nb\nc\n");
         const std::string network = folder.filePath("rec.onnx").toStdString();
-        QCOMPARE(dictionaryBeside(network, 5), Strings({"a", "b", "c"}));
+        QCOMPARE(readDictionary(dictionaryBeside(network, 5)), Strings({"a", "b", "c"}));
         VERIFY_CONTAINS(errorOf([&] { dictionaryBeside(network, 50); }),
                         "48 entries beside it, or --dict; Keys.TXT has 3");
     }
@@ -84,7 +84,7 @@ private Q_SLOTS:
         const StageConfig config = configOf("\uFEFFPostProcess:\r\n  thresh: 0.3\r\n  character_dict:\r\n  - ''''\r\n  "
                                             "- \u3000\r\n  - ~\r\n  - y\r\n  - 1\r\n\r\n");
         QCOMPARE(config.characters, Strings({"'", "\u3000", "~", "y", "1"}));
-        QCOMPARE(config.detection.pixelThreshold, 0.3F);
+        QCOMPARE(config.detection.number("pixel-threshold"), 0.3F);
         VERIFY_CONTAINS(errorOf([&] { configOf("a: 1\nPostProcess:\n  thresh: high\n"); }), "inference.yml: line 3");
     }
 
@@ -95,9 +95,10 @@ private Q_SLOTS:
         };
         QCOMPARE(configOf("PP-OCRv6_medium_rec").characters.size(), 18708U);
         QCOMPARE(configOf("PP-OCRv5_mobile_rec").characters.front(), "\u3000");
-        QCOMPARE(configOf("PP-OCRv5_mobile_det").detection.boxThreshold, 0.6F);
-        const OrientationSettings orientation = configOf("PP-LCNet_x0_25_textline_ori").orientation;
-        QVERIFY(orientation.size == cv::Size(160, 80) && orientation.stretches && orientation.normalisation.redFirst);
+        QCOMPARE(configOf("PP-OCRv5_mobile_det").detection.number("box-threshold"), 0.6F);
+        const InputRecipe orientation = configOf("PP-LCNet_x0_25_textline_ori").classifier.value_or(InputRecipe());
+        QVERIFY(orientation.size == cv::Size(160, 80) && orientation.resize == InputRecipe::Resize::Stretch &&
+                orientation.normalisation.redFirst);
     }
 };
 

@@ -47,7 +47,7 @@ private Q_SLOTS:
         Random random(2);
         for (int round = 0; round < 200; ++round) {
             const float degrees = random.real(0, 360);
-            std::vector<TextLine> lines;
+            std::vector<Region> lines;
             for (int row = 0; row < 6; ++row) {
                 for (int column = 0; column < 3; ++column) {
                     const Point corner =
@@ -56,7 +56,7 @@ private Q_SLOTS:
                 }
             }
             const QStringList expected = textsOf(lines);
-            for (TextLine& line : lines) {
+            for (Region& line : lines) {
                 std::swap(line, lines[random.between(0, 17)]);
             }
             sortIntoReadingOrder(lines);
@@ -85,7 +85,9 @@ private Q_SLOTS:
         map(cv::Rect(50, 20, 101, 11)) = 0.9;
         map(cv::Rect(50, 50, 101, 11)) = 0.3; // Too faint,
         map(cv::Rect(50, 80, 101, 2)) = 0.9;  // and too thin.
-        QCOMPARE(boxesInMap(map, {400, 200}, {}), std::vector{boxAt({87, 27}, {226, 46})});
+        const std::vector<Region> found = boxesInMap(map, {400, 200}, {});
+        QCOMPARE(found.size(), 1U);
+        QCOMPARE(found.front().box, boxAt({87, 27}, {226, 46}));
     }
 
     void cropsFromImagesTooWideToWarp() {

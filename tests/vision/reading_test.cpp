@@ -1,5 +1,5 @@
+#include "core/workspace/model_loader.h"
 #include "core/workspace/page_result.h"
-#include "core/workspace/reader_loader.h"
 #include "tests/support/environment.h"
 #include "tests/support/text_images.h"
 
@@ -16,12 +16,12 @@ namespace {
 
 const QStringList kLines{"The quick brown fox jumps", "over 13 lazy dogs", "Total due: 1,284.50"};
 
-LoadedReader load(const ModelChoice& choice) {
-    return loadReader(choice, {}, backendNamed("onednn"), {});
+LoadedModel load(const ModelChoice& choice) {
+    return loadModel(choice, {}, backendNamed("onednn"), {}, Task::Text);
 }
 
-std::vector<TextLine> readWith(const LoadedReader& reader, const QImage& image, const ReadOptions& options = {}) {
-    return readPage(reader, {}, image, options).lines;
+std::vector<Region> readWith(const LoadedModel& reader, const QImage& image, const ReadOptions& options = {}) {
+    return readPage(reader, {}, image, options).regions;
 }
 
 QImage rotated(const QImage& image, double degrees) {
@@ -71,7 +71,7 @@ private Q_SLOTS:
         SKIP_WITHOUT_MODELS();
         QFETCH(const int, degrees);
         QFETCH(const bool, withOrientation);
-        const std::vector<TextLine> lines =
+        const std::vector<Region> lines =
             readWith(withOrientation ? paddle_ : withoutOrientation_, rotated(renderText(kLines), degrees));
         QCOMPARE(textsOf(lines), kLines);
         const Quad& box = lines.front().box;
@@ -83,8 +83,8 @@ private Q_SLOTS:
         const QString text = "Wide letters and 1234567890";
         QFont font("DejaVu Sans");
         font.setPixelSize(24);
-        for (const LoadedReader* reader : readers()) {
-            const TextLine line = readWith(*reader, renderText({text})).at(0);
+        for (const LoadedModel* reader : readers()) {
+            const Region line = readWith(*reader, renderText({text})).at(0);
             QCOMPARE(QString::fromStdString(line.text), text);
             QCOMPARE(std::ssize(line.characters), text.size());
             for (int index = 0; index < text.size(); ++index) {
@@ -99,15 +99,15 @@ private Q_SLOTS:
 
     void batchSizeChangesNothing() {
         const QImage image = renderText(kLines + QStringList{"a1", "Several more words on a longer line"});
-        for (const LoadedReader* reader : readers()) {
-            const std::vector<TextLine> together = readWith(*reader, image);
+        for (const LoadedModel* reader : readers()) {
+            const std::vector<Region> together = readWith(*reader, image);
             QCOMPARE_GE(together.size(), 4U);
             QCOMPARE(readWith(*reader, image, {.batchSize = 1}), together);
         }
     }
 
     void findsNothingInBlankImages() {
-        for (const LoadedReader* reader : readers()) {
+        for (const LoadedModel* reader : readers()) {
             for (const QSize size : {QSize(1, 1), QSize(300, 200), QSize(1, 900), QSize(40000, 3)}) {
                 QImage image(size, QImage::Format_RGB32);
                 image.fill(size.width() == 300 ? Qt::black : Qt::white);
@@ -117,7 +117,7 @@ private Q_SLOTS:
     }
 
     void stopsWhenAsked() {
-        for (const LoadedReader* reader : readers()) {
+        for (const LoadedModel* reader : readers()) {
             const std::stop_source stop;
             const ReadOptions options{
                 .batchSize = 1, .run = {stop.get_token()}, .progress = [&](float) { stop.request_stop(); }};
@@ -171,16 +171,16 @@ private Q_SLOTS:
     }
 
 private:
-    std::vector<const LoadedReader*> readers() const {
-        if (!paddle_.reader) {
+    std::vector<const LoadedModel*> readers() const {
+        if (!paddle_.pipeline) {
             qInfo("checking Tesseract only: GLYPHSCOPE_TEST_MODELS is not set");
         }
-        return paddle_.reader ? std::vector{&tesseract_, &paddle_} : std::vector{&tesseract_};
+        return paddle_.pipeline ? std::vector{&tesseract_, &paddle_} : std::vector{&tesseract_};
     }
 
-    LoadedReader tesseract_;
-    LoadedReader paddle_;
-    LoadedReader withoutOrientation_;
+    LoadedModel tesseract_;
+    LoadedModel paddle_;
+    LoadedModel withoutOrientation_;
 };
 
 QTEST_MAIN(ReadingTest)

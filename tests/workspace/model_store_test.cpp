@@ -1,4 +1,4 @@
-#include "core/workspace/reader_loader.h"
+#include "core/workspace/model_loader.h"
 #include "tests/support/environment.h"
 #include "tests/support/hub_server.h"
 
@@ -142,11 +142,11 @@ private Q_SLOTS:
     void onlyTheDefaultHasAStandIn() {
         Fixture f;
         f.hub.behaviour = Refuse;
-        const LoadedReader loaded = loadReader({}, f.store, backendNamed("reference"), {});
+        const LoadedModel loaded = loadModel({}, f.store, backendNamed("reference"), {});
         QCOMPARE(loaded.model, "tessdata:eng");
         VERIFY_CONTAINS(loaded.standInReason, "Sample could not be downloaded");
         const auto errorFor = [&](const QString& model) {
-            return errorOf([&] { loadReader({model}, f.store, backendNamed("reference"), {}); });
+            return errorOf([&] { loadModel({model}, f.store, backendNamed("reference"), {}); });
         };
         VERIFY_CONTAINS(errorFor("sample"), "Sample could not be downloaded");
         VERIFY_CONTAINS(errorFor("tessdata:xyz_abc"), "tesseract-ocr-xyz-abc");

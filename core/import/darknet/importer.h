@@ -11,6 +11,7 @@ public:
     /// If the cfg cannot be translated, the error lists everything that is missing.
     explicit Network(const Config& config);
 
+    std::size_t weightBytes() const { return weightBytes_; }
     /// Throws, before allocating, unless the contents of the .weights file fit exactly.
     Graph withWeights(std::string_view bytes) &&;
     /// With zeros, to look at a cfg whose weights are not at hand.

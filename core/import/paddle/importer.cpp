@@ -45,6 +45,7 @@ class Importer {
 public:
     Importer(const Program& program, const Parameters& parameters) : program_(program) {
         graph_.format = program.format;
+        graph_.metadata[kGeneration] = std::to_string(program.generation);
         for (const auto& [name, tensor] : parameters) {
             scope_.values[name] = graph_.addConstant(tensor);
         }

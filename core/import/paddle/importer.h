@@ -5,6 +5,8 @@
 
 namespace glyphscope::paddle {
 
+/// The key of Program::generation in Graph::metadata.
+inline constexpr const char* kGeneration = "paddle.generation";
 /// Keys of Graph::metadata, for programs that decode text themselves: the class that their CTC decoder takes as
 /// blank, and the number of symbols that their attention decoder feeds back.
 inline constexpr const char* kBlankClass = "paddle.blank_class";

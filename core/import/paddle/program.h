@@ -29,6 +29,7 @@ struct Operation {
 
 struct Program {
     std::string format;
+    int generation = 3; ///< The major version of Paddle that wrote it.
     /// The first is the network; the others are bodies of loops.
     std::vector<std::vector<Operation>> blocks;
     std::map<std::string, Variable> variables;

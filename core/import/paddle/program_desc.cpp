@@ -137,6 +137,7 @@ Program parseProgramDesc(std::string_view bytes) {
             "this is not a Paddle program, or it is cut short");
     Program program;
     program.format = formatOf(stored);
+    program.generation = program.format.starts_with("Paddle 1.") ? 1 : 2;
     for (const wire::Block& block : stored.blocks()) {
         for (const wire::Variable& variable : block.variables()) {
             if (const wire::Variable::Dense& dense = variable.type().dense(); dense.has_tensor()) {

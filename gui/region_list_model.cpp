@@ -1,18 +1,19 @@
-#include "gui/line_list_model.h"
+#include "gui/region_list_model.h"
 
+#include "core/workspace/result_formats.h"
 #include "gui/plain_text.h"
 
 namespace glyphscope::gui {
 
-int LineListModel::rowCount(const QModelIndex& parent) const {
-    return parent.isValid() ? 0 : static_cast<int>(lines_.size());
+int RegionListModel::rowCount(const QModelIndex& parent) const {
+    return parent.isValid() ? 0 : static_cast<int>(regions_.size());
 }
 
-QVariant LineListModel::data(const QModelIndex& index, int role) const {
+QVariant RegionListModel::data(const QModelIndex& index, int role) const {
     if (!index.isValid()) {
         return {};
     }
-    const TextLine& line = lines_[index.row()];
+    const Region& line = regions_[index.row()];
     if (role == Qt::DisplayRole) {
         return QString::fromStdString(line.text);
     }
@@ -22,28 +23,29 @@ QVariant LineListModel::data(const QModelIndex& index, int role) const {
     return {};
 }
 
-void LineListModel::setLines(std::vector<TextLine> lines) {
-    if (lines == lines_) {
+void RegionListModel::setRegions(Task task, std::vector<Region> regions) {
+    if (task == task_ && regions == regions_) {
         return; // Keeps the selection.
     }
     beginResetModel();
-    lines_ = std::move(lines);
+    task_ = task;
+    regions_ = std::move(regions);
     endResetModel();
 }
 
-QString LineListModel::textOf(QModelIndexList rows) const {
+QString RegionListModel::textOf(QModelIndexList rows) const {
     for (int row = 0, missing = rows.isEmpty() ? rowCount() : 0; row < missing; ++row) {
         rows.append(index(row));
     }
     std::ranges::sort(rows, {}, &QModelIndex::row);
     QStringList texts;
     for (const QModelIndex& row : rows) {
-        texts.append(row.data().toString());
+        texts.append(formatRegion(regions_[row.row()], task_));
     }
     return texts.join('\n');
 }
 
-QString LineListModel::scoreText(const TextLine& line) {
+QString RegionListModel::scoreText(const Region& line) {
     return tr("%1%").arg(static_cast<int>(line.score * 100));
 }
 

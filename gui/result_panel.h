@@ -6,12 +6,12 @@ namespace glyphscope::gui {
 
 class Workbench;
 
-/// The lines of the image in view, or why there are none.
-class TextPanel : public Panel {
+/// The lines, objects or classes of the image in view, or why there are none.
+class ResultPanel : public Panel {
     Q_OBJECT
 
 public:
-    explicit TextPanel(Workbench& workbench);
+    explicit ResultPanel(Workbench& workbench);
 
 private:
     void refresh(Workbench& workbench);

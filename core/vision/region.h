@@ -22,6 +22,11 @@ struct Point {
 /// Corners, clockwise from the text's top left.
 using Quad = std::array<Point, 4>;
 
+inline Quad wholeImage(int width, int height) {
+    const Point size{static_cast<float>(width), static_cast<float>(height)};
+    return {Point{}, Point{size.x, 0}, size, Point{0, size.y}};
+}
+
 struct Character {
     std::string text; ///< One entry of the model's alphabet, in UTF-8.
     float score = 0;
@@ -30,13 +35,15 @@ struct Character {
     friend bool operator==(const Character&, const Character&) = default;
 };
 
-struct TextLine {
+/// A line of text, an object, or a class of the whole image.
+struct Region {
     Quad box{};
-    std::string text{};
+    std::string text{}; ///< Or the name of its class.
     float score = 0;
     std::vector<Character> characters{}; ///< Their texts, joined, are `text`.
+    int classIndex = 0;
 
-    friend bool operator==(const TextLine&, const TextLine&) = default;
+    friend bool operator==(const Region&, const Region&) = default;
 };
 
 } // namespace glyphscope

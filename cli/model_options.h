@@ -1,0 +1,36 @@
+#pragma once
+
+#include "cli/arguments.h"
+#include "core/workspace/model_loader.h"
+#include "core/workspace/paddle_config.h"
+
+namespace glyphscope::cli {
+
+/// The model, settings and backend that the flags and a config file ask for. Flags win.
+class ModelOptions {
+public:
+    static QList<QCommandLineOption> optionsFor(Task task);
+
+    /// Checks the flags, and reads the config file.
+    ModelOptions(const Arguments& arguments, Task task);
+
+    /// Warns of stand-ins, guesses and flags that do not apply. With --verbose, prints the settings in force.
+    LoadedModel load();
+    /// Complete once the model is loaded.
+    const Settings& settings() const { return settings_; }
+    bool drawsBoxes() const { return config_.drawsBoxes; }
+
+private:
+    std::shared_ptr<Backend> openConfiguredBackend();
+    void warnOfGuesses(const LoadedModel& loaded) const;
+    void printSettings(const LoadedModel& loaded, const Backend& backend) const;
+
+    const Arguments& arguments_;
+    Task task_;
+    BackendChoice backend_;
+    ModelChoice choice_;
+    Settings settings_;
+    PaddleConfig config_;
+};
+
+} // namespace glyphscope::cli

@@ -1,0 +1,91 @@
+#include "core/graph/layer_table.h"
+#include <utility>
+
+namespace glyphscope {
+namespace {
+
+/// Counts each stored weight once, also through nodes that only compute constants.
+class ParameterCounter {
+public:
+    explicit ParameterCounter(const Graph& graph) : uncounted_(graph.valueCount()) {
+        for (std::size_t value = 0; value < graph.valueCount(); ++value) {
+            const TensorPtr& constant = graph.constants[value];
+            // Single numbers and integer lists are settings.
+            const bool isWeight = constant && constant->type() == DataType::Float && constant->rank() > 0;
+            uncounted_[value] = isWeight ? constant->count() : 0;
+        }
+    }
+
+    Dim take(const Node& node) {
+        Dim count = 0;
+        for (const ValueId value : node.inputs) {
+            count += value == kAbsent ? 0 : std::exchange(uncounted_[value], 0);
+        }
+        return node.as<op::Resize>() != nullptr ? 0 : count;
+    }
+    void passOn(const Node& node) { uncounted_[node.outputs.front()] = take(node); }
+
+private:
+    std::vector<Dim> uncounted_;
+};
+
+} // namespace
+
+double flopsOf(const Node& node, const ValueInfos& infos) {
+    if (infos[node.outputs.front()].late) {
+        return 0;
+    }
+    const auto shape = [&](std::size_t input) -> const Shape& { return infos[node.input(input)].shape; };
+    const auto cells = [&](std::size_t input, std::size_t from, std::size_t to) {
+        return static_cast<double>(elementCount(shape(input), from, std::min(to, shape(input).size())));
+    };
+    const auto outputs = static_cast<double>(elementCount(infos[node.outputs.front()].shape));
+    if (node.as<op::Conv>() != nullptr) {
+        return 2 * outputs * cells(1, 1, 4);
+    }
+    if (node.as<op::ConvTranspose>() != nullptr) {
+        return 2 * cells(0, 0, 4) * cells(1, 1, 4);
+    }
+    if (const auto* product = node.as<op::MatMul>()) {
+        const std::size_t inner = shape(0).size() - (product->transposeA && shape(0).size() > 1 ? 2 : 1);
+        return 2 * outputs * cells(0, inner, inner + 1);
+    }
+    if (node.as<op::Lstm>() != nullptr) {
+        return 2 * cells(0, 0, 2) * (cells(1, 0, 3) + cells(2, 0, 3));
+    }
+    const auto* pool = node.as<op::Pool>();
+    return pool != nullptr ? outputs * static_cast<double>(pool->kernel[0]) * static_cast<double>(pool->kernel[1]) : 0;
+}
+
+std::vector<LayerFacts> layerTable(const Graph& graph, std::span<const Shape> inputShapes, HostEvaluator evaluate) {
+    const ValueInfos infos = inferShapes(graph, inputShapes, evaluate);
+    ParameterCounter parameters(graph);
+    std::vector<LayerFacts> layers;
+    std::vector<std::size_t> layerOf(graph.valueCount()); // Counted from 1.
+    for (const Node& node : graph.nodes) {
+        const TensorInfo& output = infos[node.outputs.front()];
+        if (output.known) {
+            parameters.passOn(node);
+            continue;
+        }
+        if (layers.empty() || layers.back().name != node.name || node.name.empty()) {
+            layers.push_back({node.name});
+        }
+        LayerFacts& layer = layers.back();
+        layer.operators.emplace_back(nameOf(node.op));
+        for (const ValueId value : node.inputs) {
+            if (value != kAbsent && !infos[value].known && !infos[value].late && layerOf[value] != layers.size()) {
+                layer.inputs.push_back(infos[value].shape);
+            }
+        }
+        for (const ValueId value : node.outputs) {
+            layerOf[value] = layers.size();
+        }
+        layer.output = output.late ? std::nullopt : std::optional(output.shape);
+        layer.parameters += parameters.take(node);
+        layer.flops += flopsOf(node, infos);
+    }
+    return layers;
+}
+
+} // namespace glyphscope

@@ -1,0 +1,174 @@
+#include "core/vision/input_recipe.h"
+
+namespace glyphscope {
+namespace {
+
+using Filter = InputRecipe::Filter;
+
+/// The source pixels that make one pixel of the input.
+struct Taps {
+    int first = 0;
+    std::vector<float> weights{};
+};
+
+double kernelAt(Filter filter, double distance) {
+    const double x = std::abs(distance);
+    if (filter != Filter::SmoothCubic) {
+        return std::max(1 - x, 0.0);
+    }
+    return x < 1 ? (1.5 * x - 2.5) * x * x + 1 : x < 2 ? ((-0.5 * x + 2.5) * x - 4) * x + 2 : 0;
+}
+
+/// For an axis of `source` pixels that lies at [start, start + length) of `target` pixels. Padding has no weights.
+std::vector<Taps> tapsAlong(Filter filter, int source, double start, double length, int target) {
+    const double step = source / length;
+    const double spread = filter >= Filter::SmoothLinear ? std::max(step, 1.0) : 1;
+    const double reach = spread * (filter == Filter::SmoothCubic ? 2 : 1);
+    std::vector<Taps> all(target);
+    for (auto index = static_cast<int>(std::max(start, 0.0)); index < target && index < start + length; ++index) {
+        const double place = index - start;
+        const double centre = filter == Filter::CornersAligned ? place * (source - 1) / std::max(length - 1, 1.0)
+                                                               : (place + 0.5) * step - 0.5;
+        Taps& taps = all[index];
+        taps.first = static_cast<int>(std::clamp(std::floor(centre - reach) + 1, 0.0, source - 1.0));
+        float sum = 0;
+        for (int pixel = taps.first; pixel < source && pixel < centre + reach; ++pixel) {
+            sum += taps.weights.emplace_back(static_cast<float>(kernelAt(filter, (pixel - centre) / spread)));
+        }
+        for (float& weight : taps.weights) {
+            weight /= sum;
+        }
+    }
+    return all;
+}
+
+void mixRows(const cv::Mat& image, const Taps& taps, std::vector<cv::Vec4f>& mixed) {
+    std::ranges::fill(mixed, cv::Vec4f());
+    for (std::size_t tap = 0; tap < taps.weights.size(); ++tap) {
+        const auto* row = image.ptr<cv::Vec4b>(taps.first + static_cast<int>(tap));
+        for (std::size_t x = 0; x < mixed.size(); ++x) {
+            mixed[x] += cv::Vec4f(row[x]) * taps.weights[tap];
+        }
+    }
+}
+
+} // namespace
+
+Point Placement::toImage(float x, float y) const {
+    return {static_cast<float>((x - area.x) * image.width / area.width),
+            static_cast<float>((y - area.y) * image.height / area.height)};
+}
+
+std::set<std::string> preparationKeys() {
+    return {"resize", "channels", "pixel-range", "mean", "std"};
+}
+
+void InputRecipe::describe(ModelTraits& traits) const {
+    Settings& settings = traits.settings;
+    settings.set("input-width", size.width);
+    settings.set("input-height", size.height);
+    settings.choose("resize", resize);
+    if (traits.task == Task::Classification) {
+        settings.set("crop-share", cropShare);
+    }
+    settings.choose("channels", normalisation.redFirst);
+    settings.choose("pixel-range", keepsBytes);
+    settings.set("mean", normalisation.mean);
+    settings.set("std", normalisation.deviation);
+    if (hasFixedSize) {
+        traits.fixed.insert({"input-width", "input-height"});
+    }
+}
+
+InputRecipe InputRecipe::with(const Settings& settings) const {
+    InputRecipe recipe = *this;
+    recipe.size = {settings.whole("input-width"), settings.whole("input-height")};
+    if (recipe.size != size) {
+        require(!hasFixedSize, "the network was exported for ", size.width, " x ", size.height, " pixels only");
+        recipe.size = {static_cast<int>(roundUp(recipe.size.width, sideMultiple)),
+                       static_cast<int>(roundUp(recipe.size.height, sideMultiple))};
+    }
+    recipe.resize = settings.choice<Resize>("resize");
+    recipe.cropShare = settings.has("crop-share") ? settings.number("crop-share") : cropShare;
+    recipe.keepsBytes = settings.choice<bool>("pixel-range");
+    recipe.normalisation = {settings.triple("mean"), settings.triple("std"), settings.choice<bool>("channels")};
+    return recipe;
+}
+
+Placement InputRecipe::place(cv::Size image) const {
+    const cv::Size2d from = image;
+    const cv::Size2d to = size;
+    const auto scaled = [&](double scale) {
+        const auto side = [&](double length) {
+            return std::max(std::floor(length * scale + (roundsSides ? 0.5 : 1e-6)), 1.0);
+        };
+        return cv::Size2d(side(from.width), side(from.height));
+    };
+    const auto centred = [](cv::Size2d inner, cv::Size2d outer) {
+        return cv::Rect2d({std::trunc((outer.width - inner.width) / 2), std::trunc((outer.height - inner.height) / 2)},
+                          inner);
+    };
+    const double inside = std::min(to.width / from.width, to.height / from.height);
+    switch (resize) {
+    case Resize::Stretch: break;
+    case Resize::Letterbox: return {image, size, centred(scaled(inside), to)};
+    case Resize::Corner: return {image, size, {{}, scaled(inside)}};
+    case Resize::Line:
+        return {image, size, {0, 0, std::min(std::ceil(from.width * to.height / from.height), to.width), to.height}};
+    case Resize::Crop: {
+        const auto before = [&](double length) { return std::floor(length / cropShare + 1e-3); };
+        return {image, size,
+                centred(scaled(std::max(before(to.width) / from.width, before(to.height) / from.height)), to)};
+    }
+    case Resize::Fit: {
+        const auto [shorter, longer] = std::minmax(from.width, from.height);
+        const double byShorter = std::min(to.width, to.height) / shorter;
+        const double scale = std::min(byShorter, std::max(to.width, to.height) / longer);
+        cv::Size2d inner = scaled(scale);
+        (from.width < from.height ? inner.width : inner.height) = std::max(std::round(shorter * scale), 1.0);
+        const auto padded = [&](double side) {
+            return static_cast<int>(roundUp(static_cast<Dim>(side), sideMultiple));
+        };
+        const cv::Size input = hasFixedSize ? size : cv::Size(padded(inner.width), padded(inner.height));
+        return {image, input, hasFixedSize ? centred(scaled(inside), to) : centred(inner, input)};
+    }
+    }
+    return {image, size, {{}, to}};
+}
+
+Tensor InputRecipe::prepare(const cv::Mat& image, const Placement& placement) const {
+    const auto [width, height] = placement.input;
+    const std::vector<Taps> columns = tapsAlong(filter, image.cols, placement.area.x, placement.area.width, width);
+    const std::vector<Taps> rows = tapsAlong(filter, image.rows, placement.area.y, placement.area.height, height);
+    Tensor tensor(DataType::Float, {batch, channels, height, width});
+    const std::span<float> values = tensor.floats();
+    const Dim plane = Dim{width} * height;
+    const float unit = keepsBytes ? 1 : 1.0F / 255;
+    const auto store = [&](Dim pixel, const cv::Vec4f& colour) {
+        for (int channel = 0; channel < channels; ++channel) {
+            const float level = channels == 1 ? colour.dot({0.114F, 0.587F, 0.299F, 0})
+                                              : colour[normalisation.redFirst ? 2 - channel : channel];
+            values[channel * plane + pixel] = (std::clamp(level, 0.0F, 255.0F) * unit - normalisation.mean[channel]) /
+                                              normalisation.deviation[channel];
+        }
+    };
+
+    std::vector<cv::Vec4f> mixed(image.cols);
+    for (int y = 0; y < height; ++y) {
+        mixRows(image, rows[y], mixed);
+        for (int x = 0; x < width; ++x) {
+            const Taps& taps = columns[x];
+            cv::Vec4f colour = taps.weights.empty() || rows[y].weights.empty() ? cv::Vec4f::all(padding) : cv::Vec4f();
+            for (std::size_t tap = 0; tap < taps.weights.size(); ++tap) {
+                colour += mixed[taps.first + tap] * taps.weights[tap];
+            }
+            store(Dim{y} * width + x, colour);
+        }
+    }
+    for (int copy = 1; copy < batch; ++copy) {
+        std::ranges::copy(values.first(channels * plane), values.begin() + Dim{copy} * channels * plane);
+    }
+    return tensor;
+}
+
+} // namespace glyphscope

@@ -1,0 +1,74 @@
+#pragma once
+
+#include "core/runtime/run_context.h"
+#include "core/vision/region.h"
+#include "core/vision/settings.h"
+
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <set>
+
+namespace glyphscope {
+
+/// Pixels of four bytes: blue, green, red and one that is ignored.
+struct ImageView {
+    const std::uint8_t* pixels = nullptr;
+    int width = 0;
+    int height = 0;
+    std::size_t bytesPerRow = 0;
+};
+
+/// What a model's files say about it.
+struct ModelTraits {
+    Task task = Task::Text;
+    std::string kind{}; ///< For people, such as "YOLOX detector".
+    /// Every setting that applies to it, with the model's own value.
+    Settings settings{};
+    /// The keys whose values are only what is usual, because the files do not tell.
+    std::set<std::string> guessed{};
+    /// The keys that the network leaves no choice in.
+    std::set<std::string> fixed{};
+    std::vector<std::string> classNames{};
+    bool lacksNames = false;    ///< Its classes are only numbered.
+    bool lacksDetector = false; ///< The line finder stands in for a recogniser's detector.
+    /// All that it was read from.
+    std::vector<std::filesystem::path> files{};
+};
+
+struct ReadOptions {
+    /// Changes to the model's own settings. Those that do not apply to it are ignored.
+    Settings settings{};
+    /// The most lines in one run of a network. It changes speed and memory, never the result.
+    int batchSize = 64;
+    RunContext run{};
+    /// Called now and then with the share that is done: from any thread, but never from two at once.
+    std::function<void(float)> progress{};
+
+    void report(float share) const {
+        if (progress) {
+            progress(share);
+        }
+    }
+};
+
+/// A loaded model, from an image to its regions.
+class Pipeline {
+public:
+    Pipeline() = default;
+    Pipeline(const Pipeline&) = delete;
+    Pipeline& operator=(const Pipeline&) = delete;
+    virtual ~Pipeline() = default;
+
+    ModelTraits traits;
+
+    /// Text comes in reading order and inside the image. Objects and classes come best first; a class's box is the
+    /// whole image.
+    std::vector<Region> read(const ImageView& image, const ReadOptions& options = {});
+
+private:
+    /// In any order. `options` hold every setting of the traits.
+    virtual std::vector<Region> findRegions(const ImageView& image, const ReadOptions& options) = 0;
+};
+
+} // namespace glyphscope

@@ -1,0 +1,143 @@
+#include "gui/active_model.h"
+
+namespace glyphscope::gui {
+
+ActiveModel::ActiveModel(const ModelStore& store, const std::filesystem::path& pluginFolder)
+    : engine_(store, pluginFolder) {
+    saving_.setSingleShot(true);
+    saving_.setInterval(300);
+    connect(&saving_, &QTimer::timeout, this, &ActiveModel::save);
+    connect(&watcher_, &ModelWatcher::replaced, this, [this] {
+        unload();
+        Q_EMIT replacedOnDisk();
+        load();
+    });
+}
+
+ActiveModel::~ActiveModel() {
+    if (saving_.isActive()) {
+        save();
+    }
+}
+
+void ActiveModel::choose(const QString& name, ModelChoice parts) {
+    if (saving_.isActive()) {
+        save();
+    }
+    name_ = name;
+    summary_ = {};
+    watcher_.watch({}, {});
+    saved_ = name.isEmpty() ? SavedModel() : savedModel(name);
+    parts.completeFrom(saved_.parts);
+    if (std::exchange(saved_.parts, parts) != parts) {
+        save();
+    }
+    unload();
+}
+
+void ActiveModel::unload() {
+    loading_ = {};
+    isReady_ = false;
+    Q_EMIT outdated();
+    Q_EMIT changed();
+}
+
+void ActiveModel::load() {
+    if (isReady_ || loading_.isHeld()) {
+        return;
+    }
+    Listener<ModelSummary> listener;
+    listener.progress = [this](const Progress& progress) {
+        progress_ = progress;
+        Q_EMIT changed();
+    };
+    listener.done = [this](const ModelSummary& summary) {
+        if (name_.isEmpty() && summary.model != summary_.model) {
+            saved_.changes = savedModel(summary.model).changes;
+        }
+        summary_ = summary;
+        isReady_ = true;
+        loading_ = {};
+        watcher_.watch(summary.traits.files, summary.stamp);
+        Q_EMIT ready();
+        Q_EMIT changed();
+    };
+    listener.failed = [this](const QString& message) {
+        loading_ = {};
+        Q_EMIT failed(message);
+        Q_EMIT changed();
+    };
+    ModelChoice choice = saved_.parts;
+    choice.model = name_;
+    progress_ = {tr("Loading the model")};
+    loading_ = engine_.load(choice, listener);
+    Q_EMIT changed();
+}
+
+void ActiveModel::cancel() {
+    loading_ = {};
+}
+
+std::optional<Progress> ActiveModel::progress() const {
+    return loading_.isHeld() ? std::optional(progress_) : std::nullopt;
+}
+
+void ActiveModel::change(const Settings& changes) {
+    Settings all = saved_.changes;
+    all.merge(changes);
+    setChanges(all);
+}
+
+void ActiveModel::resetSettings() {
+    setChanges({});
+}
+
+void ActiveModel::setChanges(const Settings& changes) {
+    const Settings before = runSettings();
+    saved_.changes = changes;
+    saving_.start();
+    if (runSettings() != before) {
+        Q_EMIT outdated();
+    }
+    Q_EMIT changed();
+}
+
+void ActiveModel::setParts(const ModelChoice& parts) {
+    saved_.parts = parts;
+    save();
+    unload();
+    load();
+}
+
+bool ActiveModel::hasOpenQuestions() const {
+    return !saved_.isConfirmed && (!traits().guessed.empty() || traits().lacksNames);
+}
+
+void ActiveModel::confirm() {
+    saved_.isConfirmed = true;
+    save();
+}
+
+void ActiveModel::save() {
+    saving_.stop();
+    if (const QString& key = name_.isEmpty() ? summary_.model : name_; !key.isEmpty()) {
+        saveModel(key, saved_);
+    }
+}
+
+Settings ActiveModel::runSettings() const {
+    Settings run = settings();
+    if (traits().task == Task::Detection) {
+        run.set("threshold", kLowestScore);
+    }
+    for (const std::string& key : traits().fixed) {
+        run.erase(key); // A change from before the file was replaced.
+    }
+    return run;
+}
+
+Ticket ActiveModel::read(const Item& item, const QImage& image, const Listener<PageResult>& listener) {
+    return engine_.read({item, image, runSettings()}, listener);
+}
+
+} // namespace glyphscope::gui

@@ -1,0 +1,72 @@
+#pragma once
+
+#include "core/workspace/saved_models.h"
+#include "gui/engine.h"
+#include "gui/model_watcher.h"
+
+namespace glyphscope::gui {
+
+/// The chosen model: whether it is loaded, and what the user has changed about it. Changes are remembered.
+class ActiveModel : public QObject {
+    Q_OBJECT
+
+public:
+    /// Detectors run down to this score, so that the threshold can move without a rerun.
+    static constexpr float kLowestScore = 0.05F;
+
+    ActiveModel(const ModelStore& store, const std::filesystem::path& pluginFolder);
+    ~ActiveModel() override;
+
+    /// As `--model` takes it; empty for the default.
+    const QString& name() const { return name_; }
+    /// Does not load it yet. `parts` are added to those remembered for it.
+    void choose(const QString& name, ModelChoice parts = {});
+    void load();
+    void cancel();
+    bool isReady() const { return isReady_; }
+    /// Set while it loads.
+    std::optional<Progress> progress() const;
+    /// Of the model that was loaded last under this name; empty before that.
+    const ModelSummary& summary() const { return summary_; }
+    const ModelTraits& traits() const { return summary_.traits; }
+
+    const SavedModel& saved() const { return saved_; }
+    /// The model's own, with the user's changes.
+    Settings settings() const { return traits().settings.changedBy(saved_.changes); }
+    void change(const Settings& changes);
+    void resetSettings();
+    /// Loads it again with these weights, names or dictionary.
+    void setParts(const ModelChoice& parts);
+    bool hasOpenQuestions() const;
+    void confirm();
+
+    /// Only while it is ready.
+    [[nodiscard]] Ticket read(const Item& item, const QImage& image, const Listener<PageResult>& listener);
+
+Q_SIGNALS:
+    /// Results so far no longer hold.
+    void outdated();
+    /// Any of the getters may have a new value.
+    void changed();
+    void ready();
+    void failed(const QString& message);
+    void replacedOnDisk();
+
+private:
+    Settings runSettings() const;
+    void setChanges(const Settings& changes);
+    void unload();
+    void save();
+
+    QString name_;
+    ModelSummary summary_;
+    SavedModel saved_;
+    bool isReady_ = false;
+    Progress progress_;
+    QTimer saving_; ///< A dragged slider would write the file at every step.
+    ModelWatcher watcher_;
+    Engine engine_;
+    Ticket loading_;
+};
+
+} // namespace glyphscope::gui
