@@ -6,6 +6,7 @@ set(GLYPHSCOPE_TEST_MODELS "" CACHE PATH "Folder with the three PP-OCR networks 
 set(GLYPHSCOPE_TEST_DATA "" CACHE PATH "Folder with data/ and expected/: labelled images and upstream outputs")
 
 add_library(glyphscope_test_support STATIC
+    support/colour_models.cpp
     support/environment.cpp
     support/guarded_device.cpp
     support/hub_server.cpp
@@ -14,6 +15,15 @@ add_library(glyphscope_test_support STATIC
 target_link_libraries(glyphscope_test_support
     PUBLIC glyphscope_workspace glyphscope_backends glyphscope_import glyphscope_passes Qt6::Test
     PRIVATE Qt6::Network onnx_proto)
+
+# The entry point is compiled in every build, so that the checks cover it.
+add_library(glyphscope_fuzz_targets OBJECT fuzz/entry.cpp fuzz/targets.cpp)
+target_link_libraries(glyphscope_fuzz_targets PUBLIC glyphscope_workspace glyphscope_backends glyphscope_opencv)
+if(GLYPHSCOPE_FUZZ)
+    add_executable(fuzzer)
+    target_link_libraries(fuzzer PRIVATE glyphscope_fuzz_targets)
+    target_link_options(fuzzer PRIVATE -fsanitize=fuzzer)
+endif()
 
 function(register_test name program)
     add_test(NAME ${name} COMMAND ${program})
@@ -42,26 +52,34 @@ target_sources(conformance_test PRIVATE support/conformance_cases.cpp)
 register_test(conformance_avx2 conformance_test ONEDNN_MAX_CPU_ISA=AVX2)
 register_test(conformance_sse4 conformance_test ONEDNN_MAX_CPU_ISA=SSE41)
 add_qt_test(engine/memory_planner)
+add_qt_test(engine/model_files glyphscope_fuzz_targets)
 add_qt_test(engine/npy)
 add_qt_test(engine/onnx_cases onnx_proto)
 add_qt_test(engine/onnx_import onnx_proto)
+add_qt_test(engine/paddle_import glyphscope_paddle_wire)
 add_qt_test(engine/passes)
 add_qt_test(engine/real_models)
 register_test(real_models_avx2 real_models_test ONEDNN_MAX_CPU_ISA=AVX2)
 add_qt_test(engine/session)
 add_qt_test(engine/tessdata)
+add_qt_test(engine/upstream_outputs)
 
 add_qt_test(vision/accuracy)
-set_property(TEST accuracy PROPERTY LABELS slow)
 add_qt_test(vision/alphabet glyphscope_opencv)
+add_qt_test(vision/detection)
 add_qt_test(vision/geometry glyphscope_opencv)
 add_qt_test(vision/reading onnx_proto)
 
 add_qt_test(workspace/image_loader)
+add_qt_test(workspace/model_settings)
 add_qt_test(workspace/model_store)
 
 add_qt_test(frontends/cli)
 add_dependencies(cli_test glyphscope-cli)
 add_qt_test(frontends/viewport glyphscope_gui)
-add_qt_test(frontends/window glyphscope_gui)
-target_sources(window_test PRIVATE frontends/window_driver.cpp)
+add_library(glyphscope_window_driver STATIC frontends/window_driver.cpp)
+target_link_libraries(glyphscope_window_driver PUBLIC glyphscope_gui glyphscope_test_support)
+add_qt_test(frontends/window glyphscope_window_driver)
+add_qt_test(frontends/window_models glyphscope_window_driver)
+
+set_property(TEST accuracy upstream_outputs PROPERTY LABELS slow)

@@ -1,4 +1,5 @@
 #include "core/vision/input_recipe.h"
+#include <deque>
 
 namespace glyphscope {
 namespace {
@@ -42,15 +43,56 @@ std::vector<Taps> tapsAlong(Filter filter, int source, double start, double leng
     return all;
 }
 
-void mixRows(const cv::Mat& image, const Taps& taps, std::vector<cv::Vec4f>& mixed) {
-    std::ranges::fill(mixed, cv::Vec4f());
-    for (std::size_t tap = 0; tap < taps.weights.size(); ++tap) {
-        const auto* row = image.ptr<cv::Vec4b>(taps.first + static_cast<int>(tap));
-        for (std::size_t x = 0; x < mixed.size(); ++x) {
-            mixed[x] += cv::Vec4f(row[x]) * taps.weights[tap];
+/// Gives the resized rows in order: along each source row first, and then across them. Pillow rounds to bytes after
+/// both passes, which moves a close score by 0.05, so its filters do too.
+class Resampler {
+public:
+    using Row = std::vector<cv::Vec4f>;
+
+    Resampler(const cv::Mat& image, Filter filter, std::vector<Taps> columns)
+        : image_(image), filter_(filter), columns_(std::move(columns)) {}
+
+    Row row(const Taps& taps) {
+        for (; !held_.empty() && first_ < taps.first; ++first_) {
+            held_.pop_front();
         }
+        first_ = std::max(first_, taps.first);
+        Row mixed(columns_.size());
+        for (std::size_t tap = 0; tap < taps.weights.size(); ++tap) {
+            if (tap == held_.size()) {
+                held_.push_back(along(image_.ptr<cv::Vec4b>(first_ + static_cast<int>(tap))));
+            }
+            for (std::size_t x = 0; x < mixed.size(); ++x) {
+                mixed[x] += held_[tap][x] * taps.weights[tap];
+            }
+        }
+        return filter_ == Filter::CornersAligned ? mixed : inBytes(std::move(mixed));
     }
-}
+
+private:
+    static Row inBytes(Row row) {
+        for (cv::Vec4f& colour : row) {
+            colour = cv::Vec4b(colour + cv::Vec4f::all(1e-4F)); // Halves go up.
+        }
+        return row;
+    }
+
+    Row along(const cv::Vec4b* source) const {
+        Row row(columns_.size());
+        for (std::size_t x = 0; x < row.size(); ++x) {
+            for (std::size_t tap = 0; tap < columns_[x].weights.size(); ++tap) {
+                row[x] += cv::Vec4f(source[columns_[x].first + tap]) * columns_[x].weights[tap];
+            }
+        }
+        return filter_ >= Filter::SmoothLinear ? inBytes(std::move(row)) : row;
+    }
+
+    const cv::Mat& image_;
+    Filter filter_;
+    std::vector<Taps> columns_;
+    std::deque<Row> held_;
+    int first_ = 0; ///< The source row of the first one held.
+};
 
 } // namespace
 
@@ -148,21 +190,17 @@ Tensor InputRecipe::prepare(const cv::Mat& image, const Placement& placement) co
         for (int channel = 0; channel < channels; ++channel) {
             const float level = channels == 1 ? colour.dot({0.114F, 0.587F, 0.299F, 0})
                                               : colour[normalisation.redFirst ? 2 - channel : channel];
-            values[channel * plane + pixel] = (std::clamp(level, 0.0F, 255.0F) * unit - normalisation.mean[channel]) /
-                                              normalisation.deviation[channel];
+            values[channel * plane + pixel] =
+                (level * unit - normalisation.mean[channel]) / normalisation.deviation[channel];
         }
     };
 
-    std::vector<cv::Vec4f> mixed(image.cols);
+    Resampler resampler(image, filter, columns);
     for (int y = 0; y < height; ++y) {
-        mixRows(image, rows[y], mixed);
+        const Resampler::Row row = resampler.row(rows[y]);
         for (int x = 0; x < width; ++x) {
-            const Taps& taps = columns[x];
-            cv::Vec4f colour = taps.weights.empty() || rows[y].weights.empty() ? cv::Vec4f::all(padding) : cv::Vec4f();
-            for (std::size_t tap = 0; tap < taps.weights.size(); ++tap) {
-                colour += mixed[taps.first + tap] * taps.weights[tap];
-            }
-            store(Dim{y} * width + x, colour);
+            store(Dim{y} * width + x,
+                  columns[x].weights.empty() || rows[y].weights.empty() ? cv::Vec4f::all(padding) : row[x]);
         }
     }
     for (int copy = 1; copy < batch; ++copy) {

@@ -15,7 +15,7 @@ namespace {
 
 constexpr int kWhole = 200;
 constexpr int kPartial = 206;
-/// For files whose size the catalogue does not know, which are configuration files.
+/// How far past its rough size a file of unknown size may go.
 constexpr qint64 kMostUnknownBytes = 64 << 20;
 
 /// One request, appended to an open file.
@@ -69,16 +69,18 @@ private:
         if (!carriesFile() || failure_) {
             return;
         }
-        if (!std::exchange(started_, true) && status() == kWhole) {
+        if (received_ == 0 && status() == kWhole) {
             target_.resize(0); // The server ignored the range.
         }
-        if (target_.size() + bytes.size() > (source_.bytes > 0 ? source_.bytes : kMostUnknownBytes)) {
+        received_ += bytes.size();
+        if (target_.size() + bytes.size() >
+            (source_.bytes > 0 ? source_.bytes : source_.roughBytes + kMostUnknownBytes)) {
             target_.resize(0);
             giveUp(ErrorKind::Network, tr("%1 is larger than it should be").arg(source_.target));
         } else if (target_.write(bytes) != bytes.size() || !target_.flush()) {
             giveUp(ErrorKind::Storage, target_.fileName() + ": " + target_.errorString());
         } else if (control_.progress) {
-            control_.progress(target_.size(), source_.bytes);
+            control_.progress(target_.size(), source_.expectedBytes());
         }
     }
 
@@ -97,13 +99,17 @@ private:
         if (reply_->error() != QNetworkReply::NoError) {
             failOn(host.isEmpty() ? source_.url().toString() : host, ErrorKind::Network, reply_->errorString());
         }
+        // Qt sometimes reports a connection that closes early as a success.
+        if (received_ < reply_->header(QNetworkRequest::ContentLengthHeader).toLongLong()) {
+            failOn(host, ErrorKind::Network, tr("the connection closed before the end of %1").arg(source_.target));
+        }
     }
 
     const CatalogueFile& source_;
     QFile& target_;
     const DownloadControl& control_;
     QNetworkReply* reply_ = nullptr;
-    bool started_ = false;
+    qint64 received_ = 0;
     std::optional<Error> failure_;
 };
 

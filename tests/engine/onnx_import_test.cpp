@@ -1,14 +1,14 @@
 #include "core/import/importer.h"
 #include "core/import/onnx/importer.h"
 #include "core/passes/optimise.h"
+#include "tests/support/colour_models.h"
 #include "tests/support/environment.h"
 #include "tests/support/tensors.h"
 
 #include <QTemporaryDir>
 #include <QTest>
 
-#include <google/protobuf/text_format.h>
-#include <onnx/onnx_pb.h>
+#include <google/protobuf/stubs/logging.h>
 
 using namespace glyphscope;
 using namespace glyphscope::test;
@@ -17,14 +17,11 @@ namespace {
 
 /// A model from `x` to `y`, with `body` in protobuf's text format.
 std::string modelOf(const std::string& body, int opset = 21) {
-    onnx::ModelProto model;
-    const std::string text =
-        join("opset_import { version: ", opset,
-             " } graph { input { name: 'x' type { tensor_type { elem_type: 1 } } } output { name: 'y' } ", body, " }");
-    if (!google::protobuf::TextFormat::ParseFromString(text, &model)) {
-        qFatal("bad test model");
-    }
-    return model.SerializeAsString();
+    return onnxFromText(
+               join("opset_import { version: ", opset,
+                    " } graph { input { name: 'x' type { tensor_type { elem_type: 1 } } } output { name: 'y' } ", body,
+                    " }"))
+        .toStdString();
 }
 
 std::string ints(const char* name, const std::vector<Dim>& values) {

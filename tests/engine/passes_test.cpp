@@ -128,6 +128,11 @@ std::vector<Case> fusing() {
              const ValueId x = image(b);
              b.add(Mul, b.add({Sigmoid}, x), x);
          }},
+        {"mish", "Mish",
+         [](B& b) {
+             const ValueId x = image(b);
+             b.add(Mul, x, b.add({Tanh}, b.add({Softplus}, x)));
+         }},
         {"hardswish from clip", "HardSwish", [](B& b) { hardSwish(b, 6); }},
         {"hardswish from hardsigmoid", "HardSwish",
          [](B& b) {
@@ -203,6 +208,11 @@ std::vector<Case> notFusing() {
          [](B& b) {
              const ValueId x = image(b);
              b.add(Mul, x, b.add({Sigmoid}, b.add(Mul, x, b.number(1.702F))));
+         }},
+        {"mish with another gate", "Softplus Sigmoid Mul",
+         [](B& b) {
+             const ValueId x = image(b);
+             b.add(Mul, x, b.add({Sigmoid}, b.add({Softplus}, x)));
          }},
         {"hardswish with another divisor", "Add Clip Mul Div", [](B& b) { hardSwish(b, 5); }},
         {"norm over another axis", "Reduce Sub Pow Reduce Add Sqrt Div", [](B& b) { normalise(b, 1); }},

@@ -1,4 +1,5 @@
 #include "core/import/npy.h"
+#include "tests/support/colour_models.h"
 #include "tests/support/environment.h"
 #include "tests/support/hub_server.h"
 #include "tests/support/tensors.h"
@@ -23,8 +24,9 @@ struct Outcome {
     QString errors;
 };
 
-Outcome cli(const QStringList& arguments) {
+Outcome cli(const QStringList& arguments, const QString& folder = {}) {
     QProcess process;
+    process.setWorkingDirectory(folder);
     process.start(programFolder() + "/glyphscope-cli", arguments);
     process.waitForFinished(-1);
     return {process.exitStatus() == QProcess::NormalExit ? process.exitCode() : -1, process.readAllStandardOutput(),
@@ -122,6 +124,11 @@ private Q_SLOTS:
         row("ocr --backend abacus a.png", 2, "no backend 'abacus'");
         row("run --model m.onnx", 2, "--input is required");
         row("models remove", 2, "remove NAME");
+        row("detect --nms soft a.png", 2, "--nms takes none or iou or greedy or diou");
+        row("inspect", 2, "name one model");
+        row("inspect tessdata:eng", 0, "Format +Tesseract(.|\n)*Lstm");
+        row("detect --model tessdata:eng a.png", 1, "only reads text");
+        row("classify a.png", 1, "ResNet-50 could not be downloaded.*403");
         row("ocr --backend cuda a.png", 1, "backend cuda cannot run");
         row("ocr --model nowhere a.png", 1, "nowhere: there is no such file");
         row("models download", 1, "PP-OCRv6-small: .*403");
@@ -148,6 +155,63 @@ private Q_SLOTS:
         const Tensor output = outputOn("onednn");
         QCOMPARE(output.shape(), Shape({1, 10, 111}));
         QCOMPARE_LE(difference(output, outputOn("reference")), 1e-4);
+    }
+
+    void detectsAndClassifies() {
+        const QString cfg = writeSquareDetector(folder_.filePath("detector"));
+        const QString squares = folder_.filePath("squares.png");
+        QVERIFY(squaresImage().save(squares));
+        const Outcome found = cli({"detect", "--model", cfg, "--format", "jsonl", "--threshold", "0.7", squares});
+        QCOMPARE(found.errors, "");
+        const QJsonArray regions = QJsonDocument::fromJson(found.out.toUtf8())["regions"].toArray();
+        QCOMPARE(regions.size(), 2);
+        QCOMPARE(regions[1].toObject()["label"], "<b>blue");
+        QCOMPARE(regions[1].toObject()["points"].toArray()[2], QJsonArray({96, 64}));
+
+        const QString classifier = writeBytes(folder_.filePath("classifier/a.onnx"), channelClassifier());
+        const Outcome classes =
+            cli({"classify", "--model", classifier, "--top", "1", "--mean", "0", "--std", "1", squares});
+        VERIFY_CONTAINS(classes.out, QRegularExpression("^class 0\\s+0.3\\d+\n$"));
+        VERIFY_CONTAINS(classes.errors, QRegularExpression("assuming .*--channels rgb.*\n.*--names gives a list"));
+        VERIFY_CONTAINS(cli({"detect", "--model", classifier, squares}).errors,
+                        "found no object detector there, but a classifier");
+    }
+
+    // Darknet prints the same three figures.
+    void inspectsACfgWithoutWeights() {
+        SKIP_WITHOUT_DATA();
+        const Outcome outcome = cli({"inspect", dataPath("data/models/darknet/cfg/yolov4-tiny.cfg")});
+        VERIFY_CONTAINS(outcome.out, QRegularExpression("1x32x208x208 +992 +0.075\n.* 0.399\n.* 0.797\n"));
+        VERIFY_CONTAINS(outcome.out, QRegularExpression("Format +Darknet(.|\n)*19 x Conv.*LeakyRelu fused into Conv"));
+    }
+
+    void aConfigFileAndFlagsGiveTheSameText_data() {
+        QTest::addColumn<QString>("detector");
+        QTest::newRow("v2.0") << "ch_ppocr_mobile_v2.0_det";
+        QTest::newRow("v3") << "ch_PP-OCRv3_det";
+    }
+
+    void aConfigFileAndFlagsGiveTheSameText() {
+        SKIP_WITHOUT_DATA();
+        QFETCH(const QString, detector);
+        const QTemporaryDir here;
+        const QString models = dataPath("data/models/paddle2/");
+        QVERIFY(QFile::link(models, folder_.filePath(detector)));
+        const QString config = writeBytes(
+            folder_.filePath("config.txt"),
+            QString("use_gpu 1\ngpu_id 99\nvisualize 1\ndet_model_dir %1/%1\nrec_model_dir %1/en_mobile_rec_97\n"
+                    "char_list_file %1/dicts/en_dict.txt\ndet_db_unclip_ratio 1.8\n")
+                .arg(detector)
+                .toUtf8());
+        const QString image = dataPath("data/images/varied/en.jpg");
+        const Outcome configured = cli({"ocr", "--config", config, "--verbose", image}, here.path());
+        const Outcome flagged = cli({"ocr", "--det", models + detector, "--rec", models + "en_mobile_rec_97", "--dict",
+                                     models + "dicts/en_dict.txt", "--unclip-ratio", "1.8", image});
+        VERIFY_CONTAINS(configured.out, "shot type analysis");
+        QCOMPARE(configured.out, flagged.out);
+        VERIFY_CONTAINS(configured.errors,
+                        QRegularExpression("use_gpu is 1.*running on the CPU(.|\n)*unclip-ratio +1.8"));
+        QCOMPARE(QImage(here.filePath("ocr_vis.png")).size(), QImage(image).size());
     }
 
     void fetchesTheDefaultModelOnFirstUse() {

@@ -66,6 +66,17 @@ QString writeBytes(const QString& path, const QByteArray& bytes) {
     return path;
 }
 
+std::map<std::string, QByteArray> savedVariants(const QByteArray& clean) {
+    const auto withEnds = [&](const char* end) { return QByteArray(clean).replace("\n", end); };
+    return {{"byte-order mark", "\xEF\xBB\xBF" + clean},
+            {"CRLF", withEnds("\r\n")},
+            {"CR", withEnds("\r")},
+            {"no last line end", clean.trimmed()},
+            {"trailing blank lines", clean + "\n\r\n  \n"},
+            {"odd spacing", "  " + withEnds(" \t\n  ")},
+            {"all at once", "\xEF\xBB\xBF" + withEnds(" \r\n\r\n")}};
+}
+
 QString errorOf(const std::function<void()>& work) {
     try {
         work();

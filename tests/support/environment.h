@@ -7,6 +7,7 @@
 #include <QString>
 
 #include <filesystem>
+#include <map>
 
 namespace glyphscope::test {
 
@@ -28,6 +29,9 @@ QString englishTessdata();
 QByteArray readBytes(const QString& path);
 /// Creates the folders on the way, and returns `path`.
 QString writeBytes(const QString& path, const QByteArray& bytes);
+
+/// A text file's lines as people save them, by the name of the habit: with a byte-order mark, CRLF and so on.
+std::map<std::string, QByteArray> savedVariants(const QByteArray& clean);
 
 /// The message of the Error that `work` throws; empty if it throws none.
 QString errorOf(const std::function<void()>& work);

@@ -1,5 +1,7 @@
 #include "tests/support/tensors.h"
 
+#include "core/import/npy.h"
+
 #include <cmath>
 
 namespace glyphscope::test {
@@ -49,6 +51,15 @@ double difference(const Tensors& actual, const Tensors& expected, double relativ
         worst = std::max(worst, difference(actual[index], expected[index], relative));
     }
     return worst;
+}
+
+Tensors outputsIn(const std::filesystem::path& folder) {
+    Tensors outputs;
+    const auto next = [&] { return folder / join("output_", outputs.size(), ".npy"); };
+    while (std::filesystem::exists(next())) {
+        outputs.push_back(readNpy(next()));
+    }
+    return outputs;
 }
 
 std::string typesOf(const Graph& graph) {

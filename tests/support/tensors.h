@@ -2,6 +2,7 @@
 
 #include "core/runtime/session.h"
 
+#include <filesystem>
 #include <random>
 
 namespace glyphscope::test {
@@ -25,6 +26,9 @@ private:
 /// The largest of |actual - expected| - relative * |expected|. Infinite if types, shapes or NaNs differ.
 double difference(const Tensor& actual, const Tensor& expected, double relative = 0);
 double difference(const Tensors& actual, const Tensors& expected, double relative = 0);
+
+/// output_0.npy, output_1.npy and so on.
+Tensors outputsIn(const std::filesystem::path& folder);
 
 /// The types of a graph's nodes, such as "Conv Relu".
 std::string typesOf(const Graph& graph);

@@ -58,6 +58,12 @@ private Q_SLOTS:
         }
     }
 
+    void everyTaskHasItsDefault() {
+        const ModelStore store;
+        QCOMPARE(store.defaultModel(Task::Detection).files.front().repository, "facebook/detr-resnet-50");
+        QCOMPARE(store.defaultModel(Task::Classification).files.front().repository, "microsoft/resnet-50");
+    }
+
     void installsOnceAndRemoves() {
         const Fixture f;
         QCOMPARE(f.state(), State::Available);
@@ -128,6 +134,19 @@ private Q_SLOTS:
         VERIFY_CONTAINS(errorOf([&] { f.install({.firstAnswerWithin = std::chrono::milliseconds(50)}); }),
                         "does not answer");
         QVERIFY(f.state() == State::Available && !f.hasFolder());
+    }
+
+    void installsNoFileOfUnknownSizeThatIsCutShort() {
+        HubServer hub;
+        const QTemporaryDir folder;
+        qputenv("GLYPHSCOPE_CATALOGUE",
+                writeBytes(folder.filePath("c.json"), hub.publish({{"a.weights", QByteArray(9000, 'x')}})).toUtf8());
+        const ModelStore store(folder.path(), readCatalogue());
+        hub.behaviour = DropHalfway;
+        for (int attempt = 0; attempt < 8; ++attempt) { // Each gets half of what is left.
+            VERIFY_CONTAINS(errorOf([&] { store.install(store.defaultModel(), {}); }), "127.0.0.1");
+        }
+        QCOMPARE(store.stateOf(store.defaultModel()), State::Partial);
     }
 
     void twoInstallsShareOneDownload() {

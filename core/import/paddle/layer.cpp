@@ -7,33 +7,15 @@ namespace {
 
 /// For training, or a hint for one of Paddle's own kernels.
 bool hasNoEffect(const std::string& attribute) {
-    static const std::set<std::string> kNames{"exhaustive_search",
-                                              "fix_seed",
-                                              "force_cpu",
-                                              "fuse_brelu_threshold",
-                                              "infer_flags",
-                                              "is_sparse",
-                                              "is_test",
-                                              "mkldnn_data_type",
-                                              "momentum",
-                                              "name",
-                                              "onednn_data_type",
-                                              "out_threshold",
-                                              "place",
-                                              "scale_out",
-                                              "scale_x",
-                                              "scale_y",
-                                              "seed",
-                                              "skip_quant",
-                                              "stop_gradient",
-                                              "struct_name",
-                                              "trainable_statistics",
-                                              "use_cudnn",
-                                              "use_global_stats",
-                                              "use_mkldnn",
-                                              "use_onednn",
-                                              "with_quant_attr",
-                                              "workspace_size_MB"};
+    // clang-format off
+    static const std::set<std::string> kNames{
+        "entry", "entry_config", "exhaustive_search", "fix_seed", "force_cpu", "fuse_brelu_threshold", "infer_flags",
+        "is_distributed", "is_sparse", "is_test", "mkldnn_data_type", "momentum", "name", "onednn_data_type",
+        "out_threshold", "place", "place_type", "remote_prefetch", "scale_out", "scale_x", "scale_y", "search_times",
+        "seed", "skip_eager_deletion_vars", "skip_quant", "stop_gradient", "struct_name", "table_class",
+        "trainable_statistics", "use_cudnn", "use_global_stats", "use_mkldnn", "use_onednn", "with_quant_attr",
+        "workspace_size_MB", "x_data_format", "y_data_format"};
+    // clang-format on
     return attribute.starts_with("op_") || attribute.starts_with("Scale_") || kNames.contains(attribute);
 }
 
