@@ -61,7 +61,7 @@ ModelControls::ModelControls(const ModelStore& store, Workbench& workbench, cons
 
 void ModelControls::connectCommands(const Actions& actions, QWidget* window) {
     picker_->setCommands({actions.models, actions.openModel, actions.openModelFolder, actions.pairStages});
-    connect(actions.models, &QAction::triggered, manager_, &QWidget::show);
+    connect(actions.models, &QAction::triggered, this, [this] { manager_->present(model_.traits().task); });
     connect(manager_, &ModelManager::folderRequested, actions.openModelFolder, &QAction::trigger);
     connect(actions.pairStages, &QAction::triggered, this, &ModelControls::editPairing);
     connect(actions.openModel, &QAction::triggered, this, [this, window] {

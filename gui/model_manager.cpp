@@ -66,9 +66,13 @@ QWidget* ModelManager::makeList(const ModelStore& store, Task task) {
     return scroller;
 }
 
-void ModelManager::download(const QString& name) {
-    findChild<QTabWidget*>()->setCurrentIndex(0);
+void ModelManager::present(Task task) {
+    findChild<QTabWidget*>()->setCurrentIndex(static_cast<int>(task));
     show();
+}
+
+void ModelManager::download(const QString& name) {
+    present(Task::Text);
     for (ModelCard* card : findChildren<ModelCard*>()) {
         if (card->name() == name) {
             card->download();

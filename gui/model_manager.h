@@ -16,6 +16,8 @@ class ModelManager : public QDialog {
 public:
     ModelManager(const ModelStore& store, QWidget* parent);
 
+    /// Shows the dialog, on the models for a task.
+    void present(Task task);
     /// Shows the dialog, and starts the download of a text model.
     void download(const QString& name);
 

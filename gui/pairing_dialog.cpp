@@ -59,7 +59,7 @@ PairingDialog::PairingDialog(const ModelStore& store, QWidget* parent)
     use->setDefault(true);
     buttons->addButton(tr("Cancel"), QDialogButtonBox::RejectRole);
     QPushButton* remove = buttons->addButton(tr("Remove"), QDialogButtonBox::ResetRole);
-    remove->hide();
+    remove->setEnabled(false);
     rows_->addRow(buttons);
 
     connect(buttons, &QDialogButtonBox::accepted, this, &PairingDialog::save);
@@ -71,7 +71,7 @@ PairingDialog::PairingDialog(const ModelStore& store, QWidget* parent)
     connect(name_, &QComboBox::activated, this, [this] { showParts(pairingNamed(name()).value_or(ModelChoice())); });
     connect(name_, &QComboBox::editTextChanged, this, [this, use, remove] {
         const bool exists = pairingNamed(name()).has_value();
-        remove->setVisible(exists);
+        remove->setEnabled(exists);
         use->setText(exists ? tr("Replace and use") : tr("Save and use"));
     });
 }

@@ -46,7 +46,7 @@ QString RegionListModel::textOf(QModelIndexList rows) const {
 }
 
 QString RegionListModel::scoreText(const Region& line) {
-    return tr("%1%").arg(static_cast<int>(line.score * 100));
+    return line.score < 0.01F ? tr("<1%") : tr("%1%").arg(static_cast<int>(line.score * 100));
 }
 
 } // namespace glyphscope::gui

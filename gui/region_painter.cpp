@@ -79,7 +79,10 @@ private:
 QColor classColour(int classIndex) {
     constexpr double kGoldenTurn = 0.381966;
     const auto hue = static_cast<float>(std::fmod(0.6 + classIndex * kGoldenTurn, 1));
-    return QColor::fromHsvF(hue, 0.82F, classIndex % 2 == 0 ? 0.95F : 0.8F);
+    // Classes that are 5, 8 or 13 apart have nearly one hue, and so get different shades.
+    constexpr std::array<std::pair<float, float>, 3> kShades{{{0.85F, 0.95F}, {0.95F, 0.62F}, {0.42F, 1}}};
+    const auto [saturation, value] = kShades.at(classIndex % kShades.size());
+    return QColor::fromHsvF(hue, saturation, value);
 }
 
 void paintRegions(QPainter& painter, const RegionListModel& model, const QTransform& toWidget, const QRectF& view,

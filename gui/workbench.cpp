@@ -52,8 +52,8 @@ void Workbench::open(const QStringList& paths) {
     const auto adopt = [this, paths](const std::vector<Item>& found) {
         close();
         items_.setItems(found);
-        Q_EMIT opened(paths);
         show(0);
+        Q_EMIT opened(paths);
     };
     listing_ = files_.start(list, adopt, [this](const QString& message) { failListing(message); });
     Q_EMIT changed();

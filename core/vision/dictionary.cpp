@@ -21,7 +21,7 @@ Dim markerCount(ClassOrder order) {
 
 bool fits(const std::vector<std::string>& entries, Dim classes, ClassOrder order) {
     const Dim left = classes - markerCount(order) - std::ssize(entries);
-    return left == 0 || left == 1;
+    return left == 0 || left == 1 || (left == -1 && !entries.empty() && entries.back() == " ");
 }
 
 /// Dictionaries from PaddleOCR 2.0 on leave out the space.
@@ -34,6 +34,14 @@ Dim usualEntryCount(Dim classes, ClassOrder order) {
 std::vector<std::string> parseDictionary(std::string_view text) {
     require(text.find('\0') == std::string_view::npos, "this is not UTF-8 text; save the dictionary as UTF-8");
     std::vector<std::string> entries = splitLines(text);
+    std::erase(entries, "");
+    // Many end with the space as an entry, and stray blanks may follow that too.
+    if (!entries.empty() && trimmed(entries.back()).empty()) {
+        entries.pop_back();
+        if (std::ranges::count(entries, " ") == 0) {
+            entries.emplace_back(" ");
+        }
+    }
     for (std::string& entry : entries) {
         if (entry == " ") {
             continue;

@@ -39,6 +39,7 @@ QAbstractButton* WindowDriver::button(const QString& caption) const {
 }
 
 bool WindowDriver::click(const QString& caption) const {
+    QCoreApplication::sendPostedEvents(nullptr, QEvent::LayoutRequest); // It may only just have appeared.
     QAbstractButton* target = button(caption);
     if (target == nullptr || !target->isEnabled()) {
         return false;

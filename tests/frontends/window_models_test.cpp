@@ -61,6 +61,7 @@ private Q_SLOTS:
         ui.drop(squares_);
         QVERIFY(ui.waitUntilIdle());
         QCOMPARE(ui.shownLines(), kAllSquares);
+        QVERIFY(!ui.find<NoticeBar>().isVisible());
 
         const QSignalSpy readings(&ui.bench(), &Workbench::readingBegan);
         const QImage before = ui.find<Canvas>().grab().toImage();

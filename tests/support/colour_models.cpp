@@ -45,9 +45,11 @@ QImage squaresImage() {
 }
 
 QByteArray channelClassifier() {
-    return onnxFromText("opset_import { version: 17 } graph { input { name: 'x' type { tensor_type { elem_type: 1 } } }"
-                        "node { op_type: 'GlobalAveragePool' input: 'x' output: 'a' }"
-                        "node { op_type: 'Flatten' input: 'a' output: 'y' } output { name: 'y' } }");
+    return onnxFromText(
+        "opset_import { version: 17 } graph { input { name: 'x' type { tensor_type { elem_type: 1 "
+        "shape { dim { dim_param: 'n' } dim { dim_value: 3 } dim { dim_param: 'h' } dim { dim_param: 'w' } } } } }"
+        "node { op_type: 'GlobalAveragePool' input: 'x' output: 'a' }"
+        "node { op_type: 'Flatten' input: 'a' output: 'y' } output { name: 'y' } }");
 }
 
 QByteArray onnxFromText(const std::string& text) {

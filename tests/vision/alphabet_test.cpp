@@ -55,6 +55,12 @@ private Q_SLOTS:
         QCOMPARE(parseDictionary("a\n\u3000\n#\n "), expected);
         QCOMPARE(parseDictionary("\uFEFFa\r\n\u3000\r\n#\r\n \r\n\r\n"), expected);
         QCOMPARE(parseDictionary("a  \n\t \n \u3000\n\n#\t\n "), expected);
+        for (const auto& [habit, bytes] : savedVariants("a\n\u3000\n#\n \n")) {
+            const Alphabet alphabet = paddleAlphabet(parseDictionary(bytes.toStdString()), 5);
+            QVERIFY2(alphabet.codes == paddleAlphabet(expected, 5).codes, habit.c_str());
+        }
+        QCOMPARE(parseDictionary("a \n\u3000  \n# \n   \n"), expected);
+        QCOMPARE(paddleAlphabet(expected, 4).codes.size(), 3U);
         VERIFY_CONTAINS(errorOf([] {
                             parseDictionary({"\xFF\xFE"
                                              "a\0",

@@ -19,7 +19,7 @@ struct Feature {
     Dim channels() const { return shape[1]; }
 };
 
-ValueId activate(Emitter& layer, const std::string& name, ValueId x) {
+Activation activationNamed(const std::string& name) {
     static const std::map<std::string, Activation> kActivations{{"leaky", {Function::LeakyRelu, 0.1F}},
                                                                 {"linear", {}},
                                                                 {"logistic", {Function::Sigmoid}},
@@ -32,7 +32,12 @@ ValueId activate(Emitter& layer, const std::string& name, ValueId x) {
     if (found == kActivations.end()) {
         refuse("activation=" + name);
     }
-    return found->second.isIdentity() ? x : layer.emit(found->second, x);
+    return found->second;
+}
+
+ValueId activate(Emitter& layer, const std::string& name, ValueId x) {
+    const Activation activation = activationNamed(name);
+    return activation.isIdentity() ? x : layer.emit(activation, x);
 }
 
 /// These change the arithmetic or the order of the weights.
@@ -80,6 +85,7 @@ public:
             } else {
                 missing.attempt(type, join("on line ", section.line, " (layer ", layers_.size(), ')'), [&] {
                     refuseRareOptions(section);
+                    activationNamed(section.text("activation", "linear"));
                     if (missing.empty()) { // Otherwise the shapes are no longer known.
                         add(section);
                     }

@@ -7,12 +7,6 @@
 namespace glyphscope::paddle {
 namespace {
 
-/// Paddle 3 stores the random state of a recurrent layer: bytes, of no declared size and no use after training.
-bool isDropoutState(const Variable& declared) {
-    constexpr Dim kBytes = 20;
-    return declared.element == kBytes && declared.shape.empty();
-}
-
 Tensor readRecord(ByteReader& reader, const Variable& declared) {
     const auto requireVersion = [&] {
         require(reader.read<std::uint32_t>() == 0, "this is not a Paddle parameter file, or it is damaged");
@@ -27,10 +21,6 @@ Tensor readRecord(ByteReader& reader, const Variable& declared) {
     require(stored.ParseFromArray(header.data(), static_cast<int>(header.size())), "its header is damaged");
 
     const Shape shape(stored.shape().begin(), stored.shape().end());
-    if (isDropoutState(declared)) {
-        reader.take(elementCount(shape));
-        return {DataType::Int, {}};
-    }
     // A single number is saved with rank 0 by some versions and rank 1 by others.
     const bool bothSingle =
         shape.size() + declared.shape.size() == 1 && elementCount(shape) == 1 && elementCount(declared.shape) == 1;
@@ -76,7 +66,7 @@ Parameters blankParameters(const Program& program) {
     std::uintmax_t bytes = 0;
     for (const std::string& name : program.parameters) {
         const Variable& declared = program.variables.at(name);
-        const DataType type = isDropoutState(declared) ? DataType::Int : widenedType(storedType(declared.element));
+        const DataType type = widenedType(storedType(declared.element));
         bytes += elementCount(declared.shape) * sizeOf(type);
         if (bytes > kMaxFileBytes) {
             fail(ErrorKind::Limit, "its parameters are past the limit of ", kMaxFileBytes, " bytes");

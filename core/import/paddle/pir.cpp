@@ -193,7 +193,9 @@ private:
             const auto name = stored.at("A").at(3).get<std::string>();
             result(stored.at("O"), name);
             require(program_.variables.contains(name), "parameter '", name, "' is not a dense tensor");
-            program_.parameters.insert(name);
+            if (name.find("__non_persistable") == std::string::npos) { // An LSTM's dropout state, which is not saved.
+                program_.parameters.insert(name);
+            }
         } else if (tag == "0.combine" || tag == "0.split" || tag == "0.slice") {
             regroup(tag, stored);
         } else {
@@ -228,6 +230,7 @@ private:
         if (type == "full_int_array") {
             operation.attributes["shape"] = Shape{std::ssize(Attributes{operation.attributes}.integers("values"))};
         }
+        operation.inputs.erase("Seed"); // For dropout while training.
         if (type == "assign_value") {
             operation.inputs.clear(); // The in-place form names the tensor that it overwrites.
         }

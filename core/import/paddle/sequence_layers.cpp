@@ -131,7 +131,7 @@ void rnn(Layer& layer) {
     for (const char* name : {"dropout_prob", "hidden_size", "input_size"}) {
         layer.ignore(name);
     }
-    layer.inIfGiven("Seed");
+
     const op::Lstm lstm{layer.flag("is_bidirec") ? op::Lstm::Direction::Both : op::Lstm::Direction::Forward};
     const Dim directions = lstm.directionCount();
     const Dim levels = layer.integer("num_layers", 1);
