@@ -1,4 +1,23 @@
+find_package(nlohmann_json REQUIRED)
+find_package(Threads REQUIRED)
+set(plugins ${PROJECT_BINARY_DIR}/lib/glyphscope)
+
+# Everything that has to be built for a program to find its backends.
+add_custom_target(glyphscope_plugins)
+function(add_plugin name)
+    add_library(glyphscope_${name} MODULE ${ARGN})
+    set_target_properties(glyphscope_${name} PROPERTIES PREFIX "" OUTPUT_NAME ${name} LIBRARY_OUTPUT_DIRECTORY ${plugins})
+    add_dependencies(glyphscope_plugins glyphscope_${name})
+endfunction()
+
 add_library(glyphscope_backends STATIC
+    probe/child_process.cpp
+    probe/environment.cpp
+    probe/graphics_cards.cpp
+    probe/messages.cpp
+    probe/opencl_drivers.cpp
+    probe/opening.cpp
+    probe/survey.cpp
     reference/elementwise.cpp
     reference/linear.cpp
     reference/movement.cpp
@@ -6,8 +25,17 @@ add_library(glyphscope_backends STATIC
     reference/reference_device.cpp
     reference/selection.cpp
     registry.cpp)
-target_link_libraries(glyphscope_backends PUBLIC glyphscope_runtime)
+target_link_libraries(glyphscope_backends PUBLIC glyphscope_runtime PRIVATE nlohmann_json::nlohmann_json Threads::Threads)
 target_compile_definitions(glyphscope_backends PRIVATE GLYPHSCOPE_PLUGIN_SUFFIX="${CMAKE_SHARED_MODULE_SUFFIX}")
+
+add_executable(glyphscope_probe probe/main.cpp probe/product_test.cpp)
+target_link_libraries(glyphscope_probe PRIVATE glyphscope_backends ${CMAKE_DL_LIBS})
+set_target_properties(glyphscope_probe PROPERTIES OUTPUT_NAME probe RUNTIME_OUTPUT_DIRECTORY ${plugins})
+add_dependencies(glyphscope_plugins glyphscope_probe)
+
+add_subdirectory(gpu)
+add_subdirectory(opencl)
+add_subdirectory(cuda)
 
 # Not find_package: Debian's oneDNN configuration asks for OpenCL's development files, which we do not use.
 find_path(ONEDNN_INCLUDE_DIR oneapi/dnnl/dnnl.hpp REQUIRED)
@@ -15,7 +43,7 @@ find_library(ONEDNN_LIBRARY dnnl REQUIRED)
 find_package(hwy REQUIRED)
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 
-add_library(glyphscope_onednn MODULE
+add_plugin(onednn
     onednn/activation_loops.cpp
     onednn/convolution.cpp
     onednn/elementwise.cpp
@@ -38,5 +66,4 @@ target_link_libraries(glyphscope_onednn PRIVATE glyphscope_runtime ${ONEDNN_LIBR
 # The loops assume vectors of a size known when compiling, and gain nothing from SSSE3 over the baseline.
 target_compile_definitions(glyphscope_onednn PRIVATE
     "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
-set_target_properties(glyphscope_onednn PROPERTIES
-    PREFIX "" OUTPUT_NAME onednn LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/glyphscope)
+

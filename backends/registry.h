@@ -1,8 +1,10 @@
 #pragma once
 
 #include "core/runtime/backend.h"
+#include "core/runtime/device_info.h"
 
 #include <filesystem>
+#include <stop_token>
 
 namespace glyphscope {
 
@@ -10,22 +12,28 @@ struct BackendChoice {
     std::string name = "auto";
     std::filesystem::path pluginFolder{};
     DeviceOptions options{};
+    std::stop_token stop{};
+    /// Told of what may take long, such as compiling kernels.
+    std::function<void(const std::string&)> announce{};
 };
 
+/// A device, or a reason why one is missing.
 struct BackendStatus {
     std::string name;
     bool usable = false;
     std::string detail; ///< What it runs on, or why it cannot run.
+    std::string remedy{};
+    std::optional<DeviceInfo> device{}; ///< For one that a GPU driver offers.
 };
 
 /// Whether `name` is spelt like a backend, usable or not.
 bool isBackendName(const std::string& name);
 
-/// A named backend that cannot run is an error. "auto" takes the best that can.
+/// A named backend that cannot run is an error. "auto" takes a GPU that works, or else the CPU.
 std::shared_ptr<Backend> openBackend(const BackendChoice& choice);
 
-/// Every backend, the best first.
-std::vector<BackendStatus> listBackends(const std::filesystem::path& pluginFolder);
+/// The CPU's backends, then every device and trouble of the GPU drivers. It waits for those to answer.
+std::vector<BackendStatus> listBackends(const std::filesystem::path& pluginFolder, const std::stop_token& stop = {});
 
 /// Where the plugins lie, for a program in `programFolder`. The same in the build tree and once installed.
 std::filesystem::path pluginFolderBeside(const std::filesystem::path& programFolder);

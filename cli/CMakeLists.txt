@@ -9,4 +9,4 @@ add_executable(glyphscope-cli
     models_command.cpp
     run_command.cpp)
 target_link_libraries(glyphscope-cli PRIVATE glyphscope_workspace glyphscope_backends glyphscope_import glyphscope_passes)
-add_dependencies(glyphscope-cli glyphscope_onednn)
+add_dependencies(glyphscope-cli glyphscope_plugins)

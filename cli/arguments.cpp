@@ -37,33 +37,38 @@ QString Arguments::oneOf(const QString& option, const QStringList& allowed) cons
     return value;
 }
 
-int Arguments::count(const QString& option, int fallback) const {
-    constexpr int kLargest = 1024;
+int Arguments::count(const QString& option, int fallback, int largest) const {
     if (!has(option)) {
         return fallback;
     }
     const int value = text(option).toInt();
-    if (value < 1 || value > kLargest) {
+    if (value < 1 || value > largest) {
         throw UsageError{QStringLiteral("--%1 takes a count from 1 to %2, not '%3'")
-                             .arg(option, QString::number(kLargest), text(option))};
+                             .arg(option, QString::number(largest), text(option))};
     }
     return value;
 }
 
 QList<QCommandLineOption> Arguments::backendOptions() {
-    return {{"backend", "auto (default), onednn or reference.", "name", "auto"},
-            {"precision", "auto (default) or f32.", "type"},
+    return {{"backend", "auto (default), onednn, cuda[:N], opencl[:N] or reference.", "name", "auto"},
+            {"precision", "auto (default) or f32; on OpenCL and CUDA also f16.", "type"},
+            {"device-memory", "The most memory that OpenCL or CUDA may use, in MiB.", "size"},
             {"threads", "CPU threads. Default: one for each core.", "count"},
             {"profile", "Writes a Chrome trace of the run.", "file"}};
 }
 
 BackendChoice Arguments::backend() const {
-    oneOf("precision", {"auto", "f32"});
+    constexpr int kMostMebibytes = 1 << 24;
+    const bool usesHalf = oneOf("precision", {"auto", "f32", "f16"}) == "f16";
     const std::string name = text("backend").toLower().toStdString();
     if (!isBackendName(name)) {
         throw UsageError{"there is no backend '" + text("backend") + "'; 'glyphscope-cli devices' lists them"};
     }
-    return {name, pluginFolder(), {count("threads", 0)}};
+    return {name,
+            pluginFolder(),
+            {count("threads", 0), count("device-memory", 0, kMostMebibytes), usesHalf},
+            {},
+            [](const std::string& activity) { showActivity(QString::fromStdString(activity)); }};
 }
 
 std::filesystem::path pluginFolder() {

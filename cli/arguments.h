@@ -31,7 +31,7 @@ public:
     QString text(const QString& option) const { return parser_.value(option); }
     QStringList required(const QString& option) const;
     QString oneOf(const QString& option, const QStringList& allowed) const;
-    int count(const QString& option, int fallback) const;
+    int count(const QString& option, int fallback, int largest = 1024) const;
 
     /// The options that backend() reads.
     static QList<QCommandLineOption> backendOptions();

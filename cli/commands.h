@@ -12,7 +12,7 @@ ExitStatus runCommand(Arguments& arguments);
 ExitStatus devicesCommand(Arguments& arguments);
 ExitStatus modelsCommand(Arguments& arguments);
 
-/// Opens the backend, and warns if "auto" had to settle for the slow one.
+/// Opens the backend, and warns if "auto" had to pass one over. Throws if it lacks the precision.
 std::shared_ptr<Backend> openBackendWithWarning(const BackendChoice& choice);
 
 } // namespace glyphscope::cli

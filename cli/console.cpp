@@ -76,6 +76,10 @@ void showProgress(const QString& label, double share) {
                    .arg(bar, QString::number(qRound(share * 100)).rightJustified(3), label.left(kLongestLabel)));
 }
 
+void showActivity(const QString& label) {
+    showProgress(label.left(47), 0);
+}
+
 void clearProgress() {
     if (drawsProgress()) {
         writeError("\r\033[K");

@@ -29,6 +29,8 @@ void warn(const QString& message);
 
 /// Shows a bar on standard error if that is a terminal. Any other output removes it.
 void showProgress(const QString& label, double share);
+/// The same, for work whose length is not known.
+void showActivity(const QString& label);
 void clearProgress();
 DownloadControl downloadWithProgress();
 

@@ -1,14 +1,27 @@
 #include "cli/commands.h"
 #include "cli/console.h"
+#include "core/graph/error.h"
+#include "core/workspace/device_facts.h"
 
 namespace glyphscope::cli {
 
 ExitStatus devicesCommand(Arguments& arguments) {
-    arguments.parse("Lists every backend: what it runs on, or why it cannot run.", {}, {});
+    arguments.parse("Lists every backend and device: what it runs on, or why it cannot run.", {}, {});
     QList<QStringList> rows{{"BACKEND", "STATE", "DETAILS"}};
     for (const BackendStatus& backend : listBackends(pluginFolder())) {
         rows.append({QString::fromStdString(backend.name), backend.usable ? "usable" : "unavailable",
-                     QString::fromStdString(backend.detail)});
+                     QString::fromStdString(backend.detail).simplified()});
+        if (!backend.remedy.empty()) {
+            rows.append({"", "", QString::fromStdString(backend.remedy)});
+        }
+        if (backend.device) {
+            if (!backend.usable) {
+                rows.append({"", "", "Device: " + QString::fromStdString(backend.device->title)});
+            }
+            for (const auto& [caption, value] : factsOf(*backend.device)) {
+                rows.append({"", "", caption + ": " + value});
+            }
+        }
     }
     print(formatTable(rows));
     return kDone;
@@ -16,8 +29,11 @@ ExitStatus devicesCommand(Arguments& arguments) {
 
 std::shared_ptr<Backend> openBackendWithWarning(const BackendChoice& choice) {
     std::shared_ptr<Backend> backend = openBackend(choice);
-    if (choice.name == "auto" && backend->name() == "reference") {
-        warn("only the slow reference backend can run; 'glyphscope-cli devices' tells why");
+    if (!backend->passedOver.empty()) {
+        warn(QString::fromStdString(join(backend->passedOver, "; using ", backend->name())));
+    }
+    if (choice.options.halfPrecision && backend->accelerator() == nullptr) {
+        fail(ErrorKind::Backend, "backend ", backend->name(), " has no f16; OpenCL and CUDA do");
     }
     return backend;
 }

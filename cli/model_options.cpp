@@ -87,23 +87,39 @@ std::shared_ptr<Backend> ModelOptions::openConfiguredBackend() {
     if (!arguments_.has("threads")) {
         device.threads = std::min(config_.threads, QThread::idealThreadCount());
     }
-    device.memoryMiB = config_.gpuMemoryMiB;
-    device.halfPrecision = config_.usesHalfPrecision && !arguments_.has("precision");
-    if (arguments_.has("backend")) {
+    if (!arguments_.has("device-memory")) {
+        device.memoryMiB = config_.gpuMemoryMiB;
+    }
+    if (arguments_.has("backend") || config_.stated.empty()) {
         return openBackendWithWarning(backend_);
     }
     if (config_.usesGpu) {
         try {
-            return openBackend({join("cuda:", config_.gpu), backend_.pluginFolder, device});
+            return openConfiguredGpu();
         } catch (const Error& error) {
-            warn("use_gpu is 1, but " + describe(error) + "; running on the CPU");
+            warn("use_gpu is 1, but " + describe(error) + " Instead, this is running on the CPU.");
         }
     }
     if (!config_.usesOneDnn && !config_.usesGpu) {
         warn("use_mkldnn is 0, so the slow reference backend runs; set it to 1, or use --backend auto");
         backend_.name = "reference";
+    } else if (config_.stated.contains("use_gpu")) {
+        backend_.name = "onednn";
     }
     return openBackendWithWarning(backend_);
+}
+
+// PaddleOCR knows only CUDA, but its first GPU may as well be any.
+std::shared_ptr<Backend> ModelOptions::openConfiguredGpu() const {
+    BackendChoice choice = backend_;
+    choice.options.halfPrecision =
+        choice.options.halfPrecision || (config_.usesHalfPrecision && !arguments_.has("precision"));
+    if (std::shared_ptr<Backend> any = config_.gpu == 0 ? openBackend(choice) : nullptr;
+        any && any->accelerator() != nullptr) {
+        return any;
+    }
+    choice.name = join("cuda:", config_.gpu);
+    return openBackend(choice);
 }
 
 LoadedModel ModelOptions::load() {
@@ -158,6 +174,7 @@ void ModelOptions::printSettings(const LoadedModel& loaded, const Backend& backe
     const Device& device = *backend.devices.front();
     QList<QStringList> rows{{"model", loaded.model + " (" + QString::fromStdString(traits.kind) + ')'},
                             {"backend", QString::fromStdString(join(device.name(), " (", device.description(), ')'))},
+                            {"precision", loaded.precision},
                             {"threads", QString::number(device.lanes())}};
     for (std::size_t index = 0; index < std::min(traits.files.size(), kMostFiles); ++index) {
         rows.append({"file", fromPath(traits.files[index])});

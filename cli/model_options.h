@@ -22,6 +22,7 @@ public:
 
 private:
     std::shared_ptr<Backend> openConfiguredBackend();
+    std::shared_ptr<Backend> openConfiguredGpu() const;
     void warnOfGuesses(const LoadedModel& loaded) const;
     void printSettings(const LoadedModel& loaded, const Backend& backend) const;
 

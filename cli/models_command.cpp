@@ -11,15 +11,15 @@ namespace {
 
 void list(const ModelStore& store) {
     constexpr std::array kStates{"not downloaded", "partly downloaded", "downloaded", "system"};
-    constexpr std::array kCommands{"ocr", "detect", "classify"};
+    constexpr std::array kUsers{"ocr", "detect", "classify"};
     QList<QStringList> rows{{"NAME", "STATE", "SIZE", "TASK", "FOR"}};
     for (const ModelEntry& entry : store.entries()) {
         rows.append({entry.name, kStates.at(static_cast<std::size_t>(entry.state)),
                      QLocale::c().formattedDataSize(entry.bytes, 1, QLocale::DataSizeSIFormat),
-                     kCommands.at(static_cast<std::size_t>(entry.task)), entry.description});
+                     kUsers.at(static_cast<std::size_t>(entry.task)), entry.description});
     }
     for (const QString& name : pairingNames()) {
-        rows.append({name, "pairing", "-", kCommands.front(), "Put together in the window"});
+        rows.append({name, "pairing", "-", kUsers.front(), "Put together in the window"});
     }
     print(formatTable(rows));
 }

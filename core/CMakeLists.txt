@@ -63,7 +63,9 @@ target_link_libraries(glyphscope_passes PUBLIC glyphscope_graph)
 
 add_library(glyphscope_runtime STATIC
     runtime/arena.cpp
+    runtime/cache_file.cpp
     runtime/device.cpp
+    runtime/execution.cpp
     runtime/memory_planner.cpp
     runtime/planner.cpp
     runtime/plugin.cpp

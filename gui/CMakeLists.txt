@@ -2,8 +2,11 @@
 add_library(glyphscope_gui STATIC
     actions.cpp
     active_model.cpp
+    backend_controls.cpp
+    backend_picker.cpp
     canvas.cpp
     detection_filter.cpp
+    device_page.cpp
     engine.cpp
     file_dialogs.cpp
     icons.cpp
@@ -43,4 +46,4 @@ qt_add_resources(glyphscope_gui resources BASE ${resources} PREFIX /
 
 add_executable(glyphscope main.cpp)
 target_link_libraries(glyphscope PRIVATE glyphscope_gui)
-add_dependencies(glyphscope glyphscope_onednn)
+add_dependencies(glyphscope glyphscope_plugins)

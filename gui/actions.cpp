@@ -58,6 +58,7 @@ Actions::Actions(QMainWindow& window) {
     reading->addSeparator();
     showSettings = add(reading, tr("Se&ttings"), {tr("Ctrl+,")}, "settings");
     showSettings->setCheckable(true);
+    showDevices = add(reading, tr("&Devices…"), {}, "chip");
 
     QMenu* view = window.menuBar()->addMenu(tr("&View"));
     previous = add(view, tr("&Previous image"), {tr("PgUp"), tr("Alt+Left")});
@@ -81,7 +82,7 @@ Actions::Actions(QMainWindow& window) {
     about = add(window.menuBar()->addMenu(tr("&Help")), tr("&About Glyphscope"));
 }
 
-void Actions::fill(QToolBar& toolBar, QWidget* modelPicker) const {
+void Actions::fill(QToolBar& toolBar, QWidget* modelPicker, QWidget* backendPicker) const {
     const auto addWithCaption = [&](QAction* action, const QString& caption) {
         action->setIconText(caption);
         toolBar.addAction(action);
@@ -95,6 +96,9 @@ void Actions::fill(QToolBar& toolBar, QWidget* modelPicker) const {
     toolBar.addWidget(caption);
     toolBar.addWidget(modelPicker);
     toolBar.addActions({models, showSettings});
+    toolBar.addSeparator();
+    toolBar.addWidget(backendPicker);
+    toolBar.addAction(showDevices);
     toolBar.addSeparator();
     addWithCaption(read, tr("Read"));
     addWithCaption(readAll, tr("Read all"));

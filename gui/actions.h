@@ -21,8 +21,8 @@ struct Actions {
 public:
     explicit Actions(QMainWindow& window);
 
-    /// `modelPicker` goes between the commands for opening and for reading.
-    void fill(QToolBar& toolBar, QWidget* modelPicker) const;
+    /// The pickers go between the commands for opening and for reading.
+    void fill(QToolBar& toolBar, QWidget* modelPicker, QWidget* backendPicker) const;
 
     /// Names the toolbar's commands for what the model does.
     void nameFor(Task task) const;
@@ -44,6 +44,7 @@ public:
     QAction* openModelFolder;
     QAction* pairStages;
     QAction* showSettings;
+    QAction* showDevices;
     QAction* previous;
     QAction* next;
     QAction* zoomIn;

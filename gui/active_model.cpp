@@ -1,9 +1,21 @@
 #include "gui/active_model.h"
 
+#include <QSettings>
+
 namespace glyphscope::gui {
+namespace {
+
+constexpr auto kBackendKey = "backend/name";
+constexpr auto kHalfKey = "backend/half";
+constexpr auto kMemoryKey = "backend/memory";
+
+} // namespace
 
 ActiveModel::ActiveModel(const ModelStore& store, const std::filesystem::path& pluginFolder)
     : engine_(store, pluginFolder) {
+    const QSettings stored;
+    wish_ = {stored.value(kBackendKey, wish_.name).toString(), stored.value(kHalfKey).toBool(),
+             std::max(stored.value(kMemoryKey).toInt(), 0)};
     saving_.setSingleShot(true);
     saving_.setInterval(300);
     connect(&saving_, &QTimer::timeout, this, &ActiveModel::save);
@@ -42,15 +54,54 @@ void ActiveModel::unload() {
     Q_EMIT changed();
 }
 
+void ActiveModel::switchBackend(const BackendWish& wish) {
+    if (std::exchange(wish_, wish) == wish && !backend_.name.isEmpty()) {
+        return;
+    }
+    QSettings stored;
+    stored.setValue(kBackendKey, wish.name);
+    stored.setValue(kHalfKey, wish.usesHalf);
+    stored.setValue(kMemoryKey, wish.memoryMiB);
+    loading_ = {};
+    isReady_ = false;
+    openBackend();
+}
+
+void ActiveModel::openBackend() {
+    Listener<BackendSummary> listener;
+    listener.progress = [this](const Progress& progress) { showProgress(progress); };
+    listener.done = [this](const BackendSummary& opened) {
+        loading_ = {};
+        backend_ = opened;
+        // Nobody has asked for the default model yet, and it may need a download.
+        name_.isEmpty() && !isWanted_ ? Q_EMIT changed() : load();
+    };
+    listener.failed = [this](const QString& message) {
+        loading_ = {};
+        Q_EMIT backendFailed(message);
+        Q_EMIT changed();
+    };
+    backend_ = {};
+    loading_ = engine_.open(wish_, listener);
+    showProgress({tr("Starting the backend")});
+}
+
+void ActiveModel::showProgress(const Progress& progress) {
+    progress_ = progress;
+    Q_EMIT changed();
+}
+
 void ActiveModel::load() {
+    isWanted_ = true;
     if (isReady_ || loading_.isHeld()) {
         return;
     }
+    if (backend_.name.isEmpty()) {
+        openBackend();
+        return;
+    }
     Listener<ModelSummary> listener;
-    listener.progress = [this](const Progress& progress) {
-        progress_ = progress;
-        Q_EMIT changed();
-    };
+    listener.progress = [this](const Progress& progress) { showProgress(progress); };
     listener.done = [this](const ModelSummary& summary) {
         if (name_.isEmpty() && summary.model != summary_.model) {
             saved_.changes = savedModel(summary.model).changes;

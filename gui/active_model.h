@@ -6,7 +6,8 @@
 
 namespace glyphscope::gui {
 
-/// The chosen model: whether it is loaded, and what the user has changed about it. Changes are remembered.
+/// The chosen model: where it runs, whether it is loaded, and what the user has changed about it. Changes are
+/// remembered.
 class ActiveModel : public QObject {
     Q_OBJECT
 
@@ -30,6 +31,12 @@ public:
     const ModelSummary& summary() const { return summary_; }
     const ModelTraits& traits() const { return summary_.traits; }
 
+    const BackendWish& backendWish() const { return wish_; }
+    /// Empty while none is open.
+    const BackendSummary& backend() const { return backend_; }
+    /// A reading in progress ends where it began, and results so far stay.
+    void switchBackend(const BackendWish& wish);
+
     const SavedModel& saved() const { return saved_; }
     /// The model's own, with the user's changes.
     Settings settings() const { return traits().settings.changedBy(saved_.changes); }
@@ -50,17 +57,23 @@ Q_SIGNALS:
     void changed();
     void ready();
     void failed(const QString& message);
+    void backendFailed(const QString& message);
     void replacedOnDisk();
 
 private:
+    void openBackend();
+    void showProgress(const Progress& progress);
     Settings runSettings() const;
     void setChanges(const Settings& changes);
     void unload();
     void save();
 
+    BackendWish wish_;
+    BackendSummary backend_;
     QString name_;
     ModelSummary summary_;
     SavedModel saved_;
+    bool isWanted_ = false;
     bool isReady_ = false;
     Progress progress_;
     QTimer saving_; ///< A dragged slider would write the file at every step.

@@ -22,15 +22,23 @@ struct Engine::State {
 
 public:
     const ModelStore& store;
-    BackendChoice backendChoice;
+    std::filesystem::path pluginFolder;
     std::shared_ptr<Backend> backend{};
     LoadedModel loaded{};
 
+    BackendSummary open(const BackendWish& wish, const Report& report, const std::stop_token& stop) {
+        loaded = {};
+        backend.reset();
+        backend = openBackend({wish.name.toStdString(),
+                               pluginFolder,
+                               {.memoryMiB = wish.memoryMiB, .halfPrecision = wish.usesHalf},
+                               stop,
+                               [&](const std::string& activity) { report({QString::fromStdString(activity)}); }});
+        return {QString::fromStdString(backend->name()), QString::fromStdString(backend->passedOver)};
+    }
+
     ModelSummary load(const ModelChoice& choice, const Report& report, const std::stop_token& stop) {
         loaded = {};
-        if (!backend) {
-            backend = openBackend(backendChoice);
-        }
         loaded = loadModel(choice, store, backend, {stop, [&](qint64 done, qint64 total) {
                                                         report(done < total ? Progress::ofDownload(done, total)
                                                                             : Progress{tr("Loading the model")});
@@ -50,9 +58,16 @@ public:
 };
 
 Engine::Engine(const ModelStore& store, std::filesystem::path pluginFolder)
-    : state_(std::make_unique<State>(State{store, {.pluginFolder = std::move(pluginFolder)}})) {}
+    : state_(std::make_unique<State>(State{store, std::move(pluginFolder)})) {}
 
 Engine::~Engine() = default;
+
+Ticket Engine::open(const BackendWish& wish, const Listener<BackendSummary>& listener) {
+    const auto work = [state = state_.get(), wish, show = listener.progress](const JobLink& link) {
+        return state->open(wish, reportVia(link, show), link.stop());
+    };
+    return worker_.start(work, listener.done, listener.failed);
+}
 
 Ticket Engine::load(const ModelChoice& choice, const Listener<ModelSummary>& listener) {
     const auto work = [state = state_.get(), choice, show = listener.progress](const JobLink& link) {

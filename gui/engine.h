@@ -13,6 +13,20 @@ class ModelStore;
 
 namespace glyphscope::gui {
 
+/// Where the user wants models to run.
+struct BackendWish {
+    QString name = "auto";
+    bool usesHalf = false;
+    int memoryMiB = 0;
+
+    friend bool operator==(const BackendWish&, const BackendWish&) = default;
+};
+
+struct BackendSummary {
+    QString name{};       ///< The one that was really opened.
+    QString passedOver{}; ///< See Backend.
+};
+
 /// What the window's thread may know of the loaded model.
 struct ModelSummary {
     QString model{};
@@ -43,7 +57,9 @@ public:
     Engine& operator=(const Engine&) = delete;
     ~Engine();
 
-    /// The model before is gone, even if this fails.
+    /// The backend and the model before are gone, even if this fails.
+    [[nodiscard]] Ticket open(const BackendWish& wish, const Listener<BackendSummary>& listener);
+    /// Only once the latest open is done. The model before is gone, even if this fails.
     [[nodiscard]] Ticket load(const ModelChoice& choice, const Listener<ModelSummary>& listener);
     /// Only once the latest load is done.
     [[nodiscard]] Ticket read(const ReadJob& job, const Listener<PageResult>& listener);

@@ -3,15 +3,10 @@
 #include "core/workspace/result_formats.h"
 #include "gui/recent_items.h"
 
-#include <QCoreApplication>
 #include <QFileDialog>
 
 namespace glyphscope::gui {
 namespace {
-
-QString tr(const char* text) {
-    return QCoreApplication::translate("FileDialogs", text);
-}
 
 QString startFolder() {
     const QFileInfo latest(recentItems().value(0, QDir::homePath()));

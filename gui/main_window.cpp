@@ -1,6 +1,8 @@
 #include "gui/main_window.h"
 
 #include "core/workspace/model_store.h"
+#include "gui/backend_controls.h"
+#include "gui/backend_picker.h"
 #include "gui/canvas.h"
 #include "gui/file_dialogs.h"
 #include "gui/icons.h"
@@ -56,6 +58,8 @@ MainWindow::MainWindow(const ModelStore& store, const std::filesystem::path& plu
     : workbench_(store, pluginFolder), actions_(*this), pages_(new QStackedWidget), welcome_(new WelcomePage(actions_)),
       splitter_(new QSplitter), canvas_(new Canvas(workbench_.regions(), workbench_.selectedRegions())),
       notice_(new NoticeBar), models_(std::make_unique<ModelControls>(store, workbench_, actions_, *notice_, this)),
+      backends_(
+          std::make_unique<BackendControls>(workbench_.model(), pluginFolder, actions_.showDevices, *notice_, this)),
       progress_(new ProgressStrip), summary_(plainLabel()) {
     setWindowIcon(applicationIcon());
     setAcceptDrops(true);
@@ -114,7 +118,7 @@ void MainWindow::buildLayout() {
     toolBar->setMovable(false);
     toolBar->setIconSize({20, 20});
     toolBar->toggleViewAction()->setVisible(false);
-    actions_.fill(*toolBar, models_->picker());
+    actions_.fill(*toolBar, models_->picker(), backends_->picker());
 
     auto* text = new ResultPanel(workbench_);
     text->addButton(actions_.copy);
@@ -249,7 +253,8 @@ void MainWindow::refresh() {
 
     QStringList facts;
     if (page != nullptr && page->result) {
-        facts << tr("%L1 s on %2").arg(page->result->milliseconds / 1000, 0, 'f', 2).arg(page->result->backend);
+        facts << tr("%L1 s on %2").arg(page->result->milliseconds / 1000, 0, 'f', 2).arg(page->result->backend) +
+                     (page->result->precision == "f32" ? QString() : " (" + page->result->precision + ')');
     }
     if (!image.isNull()) {
         facts << tr("%1 × %2 px").arg(image.width()).arg(image.height())

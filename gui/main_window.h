@@ -11,6 +11,7 @@ class QStackedWidget;
 
 namespace glyphscope::gui {
 
+class BackendControls;
 class Canvas;
 class ModelControls;
 class NoticeBar;
@@ -59,6 +60,7 @@ private:
     Canvas* canvas_;
     NoticeBar* notice_;
     std::unique_ptr<ModelControls> models_;
+    std::unique_ptr<BackendControls> backends_;
     ProgressStrip* progress_;
     QLabel* summary_;
 };

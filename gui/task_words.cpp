@@ -1,15 +1,8 @@
 #include "gui/task_words.h"
 
-#include <QCoreApplication>
+#include "core/workspace/qt_strings.h"
 
 namespace glyphscope::gui {
-namespace {
-
-QString tr(const char* text) {
-    return QCoreApplication::translate("TaskWords", text);
-}
-
-} // namespace
 
 TaskWords wordsFor(Task task) {
     switch (task) {

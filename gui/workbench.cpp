@@ -10,13 +10,19 @@ namespace glyphscope::gui {
 Workbench::Workbench(const ModelStore& store, const std::filesystem::path& pluginFolder) : model_(store, pluginFolder) {
     connect(&model_, &ActiveModel::outdated, this, &Workbench::dropResults);
     connect(&model_, &ActiveModel::ready, this, [this] {
-        hiddenClasses_.clear();
+        if (classNames_ != model_.traits().classNames) {
+            classNames_ = model_.traits().classNames;
+            hiddenClasses_.clear();
+        }
+        wantsCurrent_ = true; // Also after a backend that failed.
         advance();
     });
-    connect(&model_, &ActiveModel::failed, this, [this] {
-        batchRow_.reset();
-        wantsCurrent_ = false;
-    });
+    for (const auto failure : {&ActiveModel::failed, &ActiveModel::backendFailed}) {
+        connect(&model_, failure, this, [this] {
+            batchRow_.reset();
+            wantsCurrent_ = false;
+        });
+    }
     connect(&model_, &ActiveModel::changed, this, &Workbench::publish);
 }
 
@@ -24,7 +30,7 @@ std::optional<Progress> Workbench::progress() const {
     if (listing_.isHeld()) {
         return Progress{tr("Looking for images")};
     }
-    if (model_.progress()) {
+    if (model_.progress() && !reading_.isHeld()) {
         return model_.progress();
     }
     if (!reading_.isHeld()) {

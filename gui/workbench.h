@@ -70,6 +70,7 @@ private:
     QItemSelectionModel selectedRegions_{&regions_};
     Picture picture_;
     std::set<int> hiddenClasses_;
+    std::vector<std::string> classNames_; ///< Those that the hidden classes refer to.
     int currentRow_ = -1;
     bool wantsCurrent_ = false;
     std::optional<int> batchRow_; ///< Every row before it is settled.

@@ -8,12 +8,12 @@ set(GLYPHSCOPE_TEST_DATA "" CACHE PATH "Folder with data/ and expected/: labelle
 add_library(glyphscope_test_support STATIC
     support/colour_models.cpp
     support/environment.cpp
-    support/guarded_device.cpp
+    
     support/hub_server.cpp
-    support/tensors.cpp
+    
     support/text_images.cpp)
 target_link_libraries(glyphscope_test_support
-    PUBLIC glyphscope_workspace glyphscope_backends glyphscope_import glyphscope_passes Qt6::Test
+    PUBLIC glyphscope_workspace glyphscope_engine_support Qt6::Test
     PRIVATE Qt6::Network onnx_proto)
 
 # The entry point is compiled in every build, so that the checks cover it.
@@ -25,6 +25,8 @@ if(GLYPHSCOPE_FUZZ)
     target_link_options(fuzzer PRIVATE -fsanitize=fuzzer)
 endif()
 
+add_library(faulty_driver MODULE gpu/faulty_driver.cpp)
+
 function(register_test name program)
     add_test(NAME ${name} COMMAND ${program})
     set_property(TEST ${name} PROPERTY ENVIRONMENT
@@ -32,6 +34,12 @@ function(register_test name program)
         GLYPHSCOPE_SOURCES=${PROJECT_SOURCE_DIR}
         GLYPHSCOPE_TEST_MODELS=${GLYPHSCOPE_TEST_MODELS}
         GLYPHSCOPE_TEST_DATA=${GLYPHSCOPE_TEST_DATA}
+        GLYPHSCOPE_FAULTY_DRIVER=$<TARGET_FILE:faulty_driver>
+        GLYPHSCOPE_GEMM=own
+        "GLYPHSCOPE_SYSTEM_ROOT=a machine with no GPU"
+        LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/leaks.supp:print_suppressions=0
+        OCL_ICD_VENDORS=pocl.icd
+        XDG_CACHE_HOME=${PROJECT_SOURCE_DIR}/build/test-cache
         QT_QPA_PLATFORM=offscreen
         QTEST_FUNCTION_TIMEOUT=900000
         ${ARGN})
@@ -43,14 +51,18 @@ function(add_qt_test path)
     add_executable(${name}_test ${path}_test.cpp)
     set_target_properties(${name}_test PROPERTIES AUTOMOC ON RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
     target_link_libraries(${name}_test PRIVATE glyphscope_test_support ${ARGN})
-    add_dependencies(${name}_test glyphscope_onednn)
+    add_dependencies(${name}_test glyphscope_plugins)
     register_test(${name} ${name}_test)
 endfunction()
 
 add_qt_test(engine/conformance)
-target_sources(conformance_test PRIVATE support/conformance_cases.cpp)
+
 register_test(conformance_avx2 conformance_test ONEDNN_MAX_CPU_ISA=AVX2)
 register_test(conformance_sse4 conformance_test ONEDNN_MAX_CPU_ISA=SSE41)
+register_test(conformance_opencl conformance_test GLYPHSCOPE_TEST_BACKENDS=opencl)
+register_test(conformance_opencl_64 conformance_test GLYPHSCOPE_TEST_BACKENDS=opencl POCL_MAX_WORK_GROUP_SIZE=64)
+register_test(conformance_opencl_256 conformance_test GLYPHSCOPE_TEST_BACKENDS=opencl POCL_MAX_WORK_GROUP_SIZE=256
+    GLYPHSCOPE_GEMM=library)
 add_qt_test(engine/memory_planner)
 add_qt_test(engine/model_files glyphscope_fuzz_targets)
 add_qt_test(engine/npy)
@@ -63,6 +75,31 @@ register_test(real_models_avx2 real_models_test ONEDNN_MAX_CPU_ISA=AVX2)
 add_qt_test(engine/session)
 add_qt_test(engine/tessdata)
 add_qt_test(engine/upstream_outputs)
+
+add_qt_test(gpu/opencl)
+set_property(TEST opencl APPEND PROPERTY ENVIRONMENT POCL_MEMORY_LIMIT=1)
+if(TARGET glyphscope_cuda_host)
+    # Its coroutines would confuse the sanitizers.
+    add_library(fake_cuda SHARED gpu/fake_cuda/kernels.cpp gpu/fake_cuda/runtime.cpp)
+    target_compile_options(fake_cuda PRIVATE -O2 -fno-sanitize=all -fno-strict-aliasing -fvisibility=default -Wno-unknown-pragmas)
+    target_include_directories(fake_cuda SYSTEM PUBLIC $<TARGET_PROPERTY:glyphscope_cuda_host,INTERFACE_INCLUDE_DIRECTORIES>)
+
+    set(fakes ${CMAKE_CURRENT_BINARY_DIR}/fake_plugins)
+    add_library(fake_cuda_plugin MODULE)
+    target_link_libraries(fake_cuda_plugin PRIVATE glyphscope_cuda_host fake_cuda)
+    set_target_properties(fake_cuda_plugin PROPERTIES PREFIX "" OUTPUT_NAME cuda LIBRARY_OUTPUT_DIRECTORY ${fakes})
+    file(MAKE_DIRECTORY ${fakes})
+    file(CREATE_LINK ${PROJECT_BINARY_DIR}/lib/glyphscope/probe ${fakes}/probe SYMBOLIC)
+
+    add_qt_test(gpu/cuda_host fake_cuda)
+    set_property(TEST cuda_host APPEND PROPERTY ENVIRONMENT GLYPHSCOPE_TEST_PLUGINS=${fakes})
+    register_test(conformance_fake_cuda conformance_test GLYPHSCOPE_TEST_BACKENDS=cuda:1 GLYPHSCOPE_TEST_PLUGINS=${fakes}
+        GLYPHSCOPE_GEMM=library)
+    set_property(TEST conformance_fake_cuda PROPERTY LABELS slow)
+else()
+    add_test(NAME cuda_host COMMAND ${CMAKE_COMMAND} -E echo "SKIP   : cuda_host needs the CUDA Toolkit's headers")
+    set_property(TEST cuda_host PROPERTY SKIP_REGULAR_EXPRESSION SKIP)
+endif()
 
 add_qt_test(vision/accuracy)
 add_qt_test(vision/alphabet glyphscope_opencv)
@@ -80,6 +117,7 @@ add_qt_test(frontends/viewport glyphscope_gui)
 add_library(glyphscope_window_driver STATIC frontends/window_driver.cpp)
 target_link_libraries(glyphscope_window_driver PUBLIC glyphscope_gui glyphscope_test_support)
 add_qt_test(frontends/window glyphscope_window_driver)
+add_qt_test(frontends/window_backends glyphscope_window_driver)
 add_qt_test(frontends/window_models glyphscope_window_driver)
 
-set_property(TEST accuracy upstream_outputs PROPERTY LABELS slow)
+set_property(TEST accuracy conformance_opencl_64 conformance_opencl_256 upstream_outputs PROPERTY LABELS slow)

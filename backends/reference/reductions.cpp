@@ -4,16 +4,16 @@
 namespace glyphscope::reference {
 namespace {
 
-using Kind = op::Reduce::Kind;
+using Fold = op::Reduce::Kind;
 constexpr double kInfinity = std::numeric_limits<double>::infinity();
 
 class Accumulator {
 public:
-    explicit Accumulator(Kind kind) : kind_(kind) {
-        if (kind == Kind::Max || kind == Kind::Min) {
-            value_ = kind == Kind::Max ? -kInfinity : kInfinity;
+    explicit Accumulator(Fold kind) : kind_(kind) {
+        if (kind == Fold::Max || kind == Fold::Min) {
+            value_ = kind == Fold::Max ? -kInfinity : kInfinity;
         }
-        if (kind == Kind::Product) {
+        if (kind == Fold::Product) {
             value_ = 1;
         }
     }
@@ -21,29 +21,29 @@ public:
     void add(double x) {
         ++count_;
         switch (kind_) {
-        case Kind::Max: value_ = std::max(value_, x); break;
-        case Kind::Min: value_ = std::min(value_, x); break;
-        case Kind::Product: value_ *= x; break;
-        case Kind::L2: value_ += x * x; break;
+        case Fold::Max: value_ = std::max(value_, x); break;
+        case Fold::Min: value_ = std::min(value_, x); break;
+        case Fold::Product: value_ *= x; break;
+        case Fold::L2: value_ += x * x; break;
         default: value_ += x;
         }
     }
 
     double result() const {
-        if (kind_ == Kind::Mean) {
+        if (kind_ == Fold::Mean) {
             return value_ / count_;
         }
-        return kind_ == Kind::L2 ? std::sqrt(value_) : value_;
+        return kind_ == Fold::L2 ? std::sqrt(value_) : value_;
     }
 
 private:
-    Kind kind_;
+    Fold kind_;
     double value_ = 0;
     double count_ = 0;
 };
 
 template <typename Term>
-double accumulate(Kind kind, Dim count, Term term) {
+double accumulate(Fold kind, Dim count, Term term) {
     Accumulator accumulator(kind);
     for (Dim i = 0; i < count; ++i) {
         accumulator.add(term(i));
@@ -60,7 +60,7 @@ void compute(const op::Pool& pool, const Operands& io) {
         const Dim column = i % x.output;
         const Dim row = i / x.output % y.output;
         const float* plane = io.in(0).floats().data() + i / (x.output * y.output) * x.input * y.input;
-        Accumulator accumulator(average ? Kind::Sum : Kind::Max);
+        Accumulator accumulator(average ? Fold::Sum : Fold::Max);
         for (Dim ky = y.firstTap(row); ky < y.endTap(row); ++ky) {
             for (Dim kx = x.firstTap(column); kx < x.endTap(column); ++kx) {
                 accumulator.add(plane[y.source(row, ky) * x.input + x.source(column, kx)]);
@@ -80,8 +80,8 @@ void compute(const op::LayerNorm& norm, const Operands& io) {
     const BroadcastIndex shiftIndex(shift.shape(), shape);
     const std::span<const float> x = io.in(0).floats();
     for (Dim start = 0; start < std::ssize(x); start += length) {
-        const double mean = accumulate(Kind::Mean, length, [&](Dim i) { return x[start + i]; });
-        const double variance = accumulate(Kind::Mean, length, [&](Dim i) { return std::pow(x[start + i] - mean, 2); });
+        const double mean = accumulate(Fold::Mean, length, [&](Dim i) { return x[start + i]; });
+        const double variance = accumulate(Fold::Mean, length, [&](Dim i) { return std::pow(x[start + i] - mean, 2); });
         for (Dim i = start; i < start + length; ++i) {
             const double normal = (x[i] - mean) / std::sqrt(variance + norm.epsilon);
             io.out().floats()[i] =
@@ -95,10 +95,10 @@ void compute(const op::Softmax& softmax, const Operands& io) {
     const Lanes lanes(io.in(0).shape(), axis, softmax.throughLastAxis ? io.in(0).rank() : axis + 1);
     const std::span<const float> x = io.in(0).floats();
     for (Dim lane = 0; lane < lanes.count; ++lane) {
-        const double largest = accumulate(Kind::Max, lanes.length, [&](Dim i) { return x[lanes.at(lane, i)]; });
+        const double largest = accumulate(Fold::Max, lanes.length, [&](Dim i) { return x[lanes.at(lane, i)]; });
         const auto lowered = [&](Dim i) { return x[lanes.at(lane, i)] - largest; };
         const double logSum =
-            std::log(accumulate(Kind::Sum, lanes.length, [&](Dim i) { return std::exp(lowered(i)); }));
+            std::log(accumulate(Fold::Sum, lanes.length, [&](Dim i) { return std::exp(lowered(i)); }));
         for (Dim i = 0; i < lanes.length; ++i) {
             const double logarithm = lowered(i) - logSum;
             io.out().floats()[lanes.at(lane, i)] =
@@ -155,7 +155,7 @@ void compute(const op::BestClass& best, const Operands& io) {
         const auto relative = [&](Dim i) { return std::exp(double{x[i]} - *largest); };
         io.out(0).ints()[row] = largest - x.begin();
         io.out(1).floats()[row] =
-            best.softmax ? static_cast<float>(1 / accumulate(Kind::Sum, classes, relative)) : *largest;
+            best.softmax ? static_cast<float>(1 / accumulate(Fold::Sum, classes, relative)) : *largest;
     }
 }
 

@@ -7,11 +7,12 @@
 namespace glyphscope {
 
 enum class ErrorKind {
-    BadInput,    ///< A file or tensor that cannot be read as what it should be.
-    BadModel,    ///< A model that is damaged or contradicts itself.
-    Unsupported, ///< Valid, but beyond what the engine implements.
-    Limit,       ///< Past a stated limit.
-    Backend,     ///< A backend is missing or failed.
+    BadInput,     ///< A file or tensor that cannot be read as what it should be.
+    BadModel,     ///< A model that is damaged or contradicts itself.
+    Unsupported,  ///< Valid, but beyond what the engine implements.
+    Limit,        ///< Past a stated limit.
+    Backend,      ///< A backend is missing or failed.
+    DeviceMemory, ///< A GPU has too little; a smaller job may fit.
     Network,
     Storage,
 };

@@ -13,9 +13,14 @@ struct Backend {
 
     std::string name() const { return devices.front()->name(); }
 
+    /// Only the first device may have one.
+    Accelerator* accelerator() const { return devices.front()->accelerator(); }
+
     std::vector<std::shared_ptr<Device>> devices;
     HostEvaluator evaluate;
     ArenaPool arenas;
+    /// Why "auto" did not take a GPU that had looked usable; otherwise empty.
+    std::string passedOver;
 };
 
 } // namespace glyphscope

@@ -3,6 +3,7 @@
 // The backend interface. Any change to a type in this file or in core/graph needs a new kPluginAbi.
 
 #include "core/graph/graph.h"
+#include "core/runtime/accelerator.h"
 
 #include <functional>
 #include <optional>
@@ -55,6 +56,12 @@ struct Buffers {
     std::vector<std::byte*> outputs;
     std::byte* scratch = nullptr;
 
+    /// An accelerator's steps get these instead.
+    std::vector<DeviceAddress> deviceInputs{};
+    std::vector<DeviceAddress> deviceOutputs{};
+    DeviceAddress deviceScratch{};
+    DeviceAddress deviceTable{};
+
     template <typename T = float>
     const T* in(std::size_t index) const {
         return index < inputs.size() ? reinterpret_cast<const T*>(inputs[index]) : nullptr;
@@ -79,6 +86,8 @@ struct Step {
     std::vector<Write> writes{};
     std::size_t scratchBytes = 0;
     std::function<void(const Buffers&)> run{};
+    /// What an accelerator's kernels need to know about each item. All tables of a plan are uploaded together.
+    std::vector<std::byte> table{};
 
     /// A step that reads the listed inputs and writes every output, all densely in one layout.
     static Step dense(std::string kernel, const StepRequest& request, Layout layout,
@@ -99,7 +108,13 @@ using Kernel = std::function<Prepared(const StepRequest&)>;
 struct DeviceOptions {
     int threads = 0;            ///< 0: one for each core.
     int memoryMiB = 0;          ///< The most that a GPU may use; 0 for no cap.
-    bool halfPrecision = false; ///< Lets a GPU compute in f16.
+    bool halfPrecision = false; ///< Lets a GPU use f16.
+
+    // These come from the probe.
+    std::string locator{}; ///< See DeviceInfo.
+    bool usesGemmLibrary = false;
+    int index = 0; ///< The N of "opencl:N".
+    std::string cacheFolder{};
 };
 
 class Device {
@@ -113,6 +128,11 @@ public:
     virtual std::string name() const = 0;
     /// The hardware and library behind it, for people.
     virtual std::string description() const = 0;
+
+    /// As `--precision` spells it.
+    virtual std::string precision() const { return "f32"; }
+    /// Null for a device that computes in the host's memory.
+    virtual Accelerator* accelerator() { return nullptr; }
 
     /// Called once for each node. Costly preparation waits for the kernel's first step.
     virtual Kernel compile(const Node& node) = 0;

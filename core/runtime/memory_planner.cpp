@@ -6,7 +6,7 @@
 namespace glyphscope {
 
 // Largest block first, each into the lowest gap that it fits.
-MemoryPlan planMemory(std::span<const Block> blocks) {
+MemoryPlan planMemory(std::span<const Block> blocks, std::size_t segmentBytes) {
     std::vector<std::size_t> bySize(blocks.size());
     std::iota(bySize.begin(), bySize.end(), 0);
     std::ranges::stable_sort(bySize, std::greater{}, [&](std::size_t index) { return blocks[index].bytes; });
@@ -27,6 +27,10 @@ MemoryPlan planMemory(std::span<const Block> blocks) {
                 break;
             }
             offset = std::max(offset, plan.offsets[placed] + paddedBytes(placed));
+            if (const std::size_t room = segmentBytes - offset % segmentBytes;
+                block.bytes > room && room < segmentBytes) {
+                offset += room;
+            }
         }
         plan.offsets[index] = offset;
         plan.arenaBytes = std::max(plan.arenaBytes, offset + paddedBytes(index));

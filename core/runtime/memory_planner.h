@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <span>
 #include <vector>
 
@@ -21,7 +22,8 @@ struct MemoryPlan {
     std::size_t arenaBytes = 0;
 };
 
-/// Places blocks in one arena, so that no two that are alive together overlap.
-MemoryPlan planMemory(std::span<const Block> blocks);
+/// Places blocks in one arena, so that no two that are alive together overlap. An arena may consist of several
+/// allocations of `segmentBytes`, a multiple of kBlockAlignment: no block that fits in one lies across two.
+MemoryPlan planMemory(std::span<const Block> blocks, std::size_t segmentBytes = SIZE_MAX);
 
 } // namespace glyphscope

@@ -6,12 +6,14 @@
 
 namespace glyphscope {
 
-/// Where a step finds a buffer: in a block of the arena, in a constant of the graph, or nowhere.
+/// Where a step finds a buffer: in a block of an arena, in a constant of the graph, or nowhere.
 struct Location {
     static constexpr int kNoBlock = -1;
 
     int block = kNoBlock;
+    bool isOnDevice = false;
     const Tensor* constant = nullptr;
+    const DeviceBlock* resident = nullptr; ///< A constant's copy on the device.
 };
 
 struct PlannedStep {
@@ -20,6 +22,8 @@ struct PlannedStep {
     std::vector<Location> outputs;
     Location scratch;
     const Node* node = nullptr; ///< Null for the steps that planning adds.
+    bool isQueued = false;      ///< It returns before the device has done it.
+    std::size_t tableOffset = 0;
 };
 
 /// An input or output of the graph, in the plain layout.
@@ -28,14 +32,22 @@ struct Port {
     Location location;
 };
 
+/// The contents of one arena.
+struct Space {
+    std::vector<Block> blocks;
+    MemoryPlan memory;
+};
+
 /// Everything needed to run a graph on one set of input shapes. It holds no weights and no arena.
 struct Plan {
     std::vector<PlannedStep> steps;
     std::shared_ptr<const std::vector<StepFacts>> facts; ///< One per step.
     std::vector<Port> inputs;
     std::vector<Port> outputs;
-    std::vector<Block> blocks;
-    MemoryPlan memory;
+    Space host;
+    Space device;
+    std::vector<std::byte> tables; ///< Of all steps.
+    Location tablesLocation;
 };
 
 } // namespace glyphscope

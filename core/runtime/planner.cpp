@@ -17,7 +17,8 @@ bool layoutIsMoot(const Operand& operand) {
 class Planner::Builder {
 public:
     Builder(Planner& planner, const PackShapes& shapes)
-        : planner_(planner), graph_(planner.graph_), copies_(graph_.valueCount()) {
+        : planner_(planner), graph_(planner.graph_), accelerator_(planner.backend_.accelerator()),
+          copies_(graph_.valueCount()) {
         for (const std::vector<Shape>& item : shapes) {
             infos_.push_back(inferShapes(graph_, item, planner.backend_.evaluate));
         }
@@ -26,7 +27,7 @@ public:
     Plan build() && {
         for (const GraphInput& input : graph_.inputs) {
             const Operand operand = operandOf(input.value);
-            plan_.inputs.push_back({operand, addBlock(operand.denseBytes())});
+            plan_.inputs.push_back({operand, addBlock(operand.denseBytes(), false)});
             copies_[input.value].push_back({Layout::Plain, plan_.inputs.back().location});
         }
         for (std::size_t index = 0; index < graph_.nodes.size(); ++index) {
@@ -38,7 +39,12 @@ public:
         for (const Port& output : plan_.outputs) {
             keepAlive(output.location);
         }
-        plan_.memory = planMemory(plan_.blocks);
+        plan_.host.memory = planMemory(plan_.host.blocks);
+        if (accelerator_ != nullptr) {
+            plan_.tablesLocation = addBlock(plan_.tables.size(), true);
+            plan_.device.blocks.back().firstStep = 0;
+            plan_.device.memory = planMemory(plan_.device.blocks, accelerator_->largestBlock());
+        }
         plan_.facts = std::make_shared<const std::vector<StepFacts>>(std::move(facts_));
         return std::move(plan_);
     }
@@ -53,9 +59,13 @@ private:
 
     int nextStep() const { return static_cast<int>(plan_.steps.size()); }
 
-    Location addBlock(std::size_t bytes) {
-        plan_.blocks.push_back({bytes, nextStep(), nextStep()});
-        return {static_cast<int>(plan_.blocks.size() - 1)};
+    Device* acceleratedDevice() const { return planner_.backend_.devices.front().get(); }
+    std::vector<Block>& blocksOn(bool isOnDevice) { return isOnDevice ? plan_.device.blocks : plan_.host.blocks; }
+
+    Location addBlock(std::size_t bytes, bool isOnDevice) {
+        std::vector<Block>& blocks = blocksOn(isOnDevice);
+        blocks.push_back({bytes, nextStep(), nextStep()});
+        return {static_cast<int>(blocks.size() - 1), isOnDevice};
     }
 
     /// Keeps a block until the step that is added next, and returns its size.
@@ -63,8 +73,9 @@ private:
         if (location.block == Location::kNoBlock) {
             return location.constant != nullptr ? location.constant->bytes().size() : 0;
         }
-        plan_.blocks[location.block].lastStep = nextStep();
-        return plan_.blocks[location.block].bytes;
+        Block& block = blocksOn(location.isOnDevice)[location.block];
+        block.lastStep = nextStep();
+        return block.bytes;
     }
 
     Operand operandOf(ValueId value) const {
@@ -84,16 +95,19 @@ private:
         return operand;
     }
 
-    std::vector<Location> addStep(Step step, std::vector<Location> inputs, StepFacts facts) {
+    std::vector<Location> addStep(Step step, std::vector<Location> inputs, StepFacts facts, bool writesOnDevice) {
         PlannedStep planned{std::move(step.run),
                             std::move(inputs),
                             {},
-                            step.scratchBytes > 0 ? addBlock(step.scratchBytes) : Location{}};
+                            step.scratchBytes > 0 ? addBlock(step.scratchBytes, writesOnDevice) : Location{}};
+        planned.isQueued = writesOnDevice || std::ranges::any_of(planned.inputs, &Location::isOnDevice);
+        planned.tableOffset = plan_.tables.size();
+        plan_.tables.insert(plan_.tables.end(), step.table.begin(), step.table.end());
         for (const Location& input : planned.inputs) {
             facts.inputBytes += keepAlive(input);
         }
         for (const Step::Write& write : step.writes) {
-            planned.outputs.push_back(addBlock(write.bytes));
+            planned.outputs.push_back(addBlock(write.bytes, writesOnDevice));
             facts.outputBytes += write.bytes;
         }
         facts.kernel = std::move(step.kernel);
@@ -111,7 +125,28 @@ private:
                 next = std::ranges::copy(item->bytes(), next).out;
             }
         };
-        return addStep(std::move(step), {}, {.name = "planned value", .type = "Literal", .backend = "host"}).front();
+        return addStep(std::move(step), {}, {.name = "planned value", .type = "Literal", .backend = "host"}, false)
+            .front();
+    }
+
+    /// Copies a value to the other side.
+    Location addTransfer(const Location& source, std::size_t bytes) {
+        if (source.constant != nullptr) {
+            DeviceBlockPtr& resident = planner_.residents_[source.constant];
+            if (!resident) {
+                resident = accelerator_->store(source.constant->bytes());
+            }
+            return {.isOnDevice = true, .constant = source.constant, .resident = resident.get()};
+        }
+        Step step{"pinned copy", {}, {{Layout::Plain, bytes}}};
+        step.run = [accelerator = accelerator_, bytes, downloads = source.isOnDevice](const Buffers& buffers) {
+            downloads ? accelerator->download({buffers.outputs[0], bytes}, buffers.deviceInputs[0])
+                      : accelerator->upload(buffers.deviceOutputs[0], {buffers.inputs[0], bytes});
+        };
+        const StepFacts facts{.name = source.isOnDevice ? "to the host" : "to the device",
+                              .type = source.isOnDevice ? "Download" : "Upload",
+                              .backend = acceleratedDevice()->name()};
+        return addStep(std::move(step), {source}, facts, !source.isOnDevice).front();
     }
 
     /// Where `reader` finds a value in the layout that it wants, after any steps needed to put it there.
@@ -122,23 +157,36 @@ private:
             copies.push_back(
                 {Layout::Plain, constant != nullptr ? Location{.constant = constant} : addLiteral(operandOf(value))});
         }
-        if (const auto found = std::ranges::find(copies, layout, &Copy::layout); found != copies.end()) {
-            return found->location;
+        const bool onDevice = reader != nullptr && reader->accelerator() != nullptr;
+        const auto isHere = [onDevice](const Copy& copy) { return copy.location.isOnDevice == onDevice; };
+        for (const Copy& copy : copies) {
+            if (isHere(copy) && (copy.layout == layout || layoutIsMoot(operandOf(value)))) {
+                return copy.location;
+            }
         }
 
-        const Copy source = copies.front();
+        // A value that crosses over changes its layout on the device.
         const Operand operand = operandOf(value);
-        if (layoutIsMoot(operand)) {
-            return source.location;
+        const Copy first = copies.front();
+        if (first.location.isOnDevice && !onDevice) {
+            const Location source = obtain(value, layout, acceleratedDevice());
+            return copies.emplace_back(Copy{layout, addTransfer(source, operand.denseBytes())}).location;
         }
+        const auto here = std::ranges::find_if(copies, isHere);
+        if (here == copies.end()) {
+            copies.push_back({first.layout, addTransfer(first.location, operand.denseBytes()), reader});
+            return obtain(value, layout, reader);
+        }
+
         // Whichever device uses the special layout knows how to convert it.
+        const Copy source = *here;
         Device& converter = layout == Layout::Plain ? *source.writer : *reader;
         const StepFacts facts{.name = layout == Layout::Plain ? "to plain" : "to channels-last",
                               .type = "Relayout",
                               .backend = converter.name()};
-        copies.push_back(
-            {layout, addStep(converter.relayout(operand, layout), {source.location}, facts).front(), &converter});
-        return copies.back().location;
+        const Location result =
+            addStep(converter.relayout(operand, layout), {source.location}, facts, onDevice).front();
+        return copies.emplace_back(Copy{layout, result, &converter}).location;
     }
 
     void addNode(std::size_t index) {
@@ -152,7 +200,9 @@ private:
             return;
         }
         if (isView(node.op)) {
-            const Location location = obtain(node.inputs.front(), Layout::Plain, nullptr);
+            const std::vector<Copy>& copies = copies_[node.inputs.front()];
+            Device* holder = !copies.empty() && copies.front().location.isOnDevice ? acceleratedDevice() : nullptr;
+            const Location location = obtain(node.inputs.front(), Layout::Plain, holder);
             copies_[node.outputs.front()].push_back({Layout::Plain, location});
             return;
         }
@@ -192,7 +242,8 @@ private:
         }
         facts.backend = device.name();
         const std::vector<Step::Write> writes = step.writes;
-        const std::vector<Location> outputs = addStep(std::move(step), std::move(inputs), std::move(facts));
+        const std::vector<Location> outputs =
+            addStep(std::move(step), std::move(inputs), std::move(facts), device.accelerator() != nullptr);
         plan_.steps.back().node = &node;
         for (std::size_t index = 0; index < outputs.size(); ++index) {
             copies_[node.outputs[index]].push_back({writes[index].layout, outputs[index], &device});
@@ -201,6 +252,7 @@ private:
 
     Planner& planner_;
     const Graph& graph_;
+    Accelerator* accelerator_;
     std::vector<ValueInfos> infos_;         ///< By item.
     std::vector<std::vector<Copy>> copies_; ///< By value; the first is the one that its producer wrote.
     std::vector<StepFacts> facts_;

@@ -23,6 +23,8 @@ private:
     const Backend& backend_;
     /// By node, then by device; each is compiled when first needed.
     std::vector<std::vector<Kernel>> kernels_;
+    /// The constants that steps read on the accelerator.
+    std::map<const Tensor*, DeviceBlockPtr> residents_;
 };
 
 } // namespace glyphscope

@@ -6,7 +6,7 @@
 
 namespace glyphscope {
 
-std::shared_ptr<Device> openPlugin(const std::filesystem::path& file, const DeviceOptions& options) {
+const PluginEntry& loadPlugin(const std::filesystem::path& file) {
     // Never closed: vendor libraries keep threads and exit handlers that point into their code.
     void* library = dlopen(std::filesystem::absolute(file).c_str(), RTLD_NOW | RTLD_LOCAL);
     if (library == nullptr) {
@@ -22,7 +22,7 @@ std::shared_ptr<Device> openPlugin(const std::filesystem::path& file, const Devi
         fail(ErrorKind::Backend, file.string(), " belongs to another version of Glyphscope (interface ", entry.abi,
              ", not ", kPluginAbi, ")");
     }
-    return entry.open(options);
+    return entry;
 }
 
 } // namespace glyphscope

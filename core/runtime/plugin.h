@@ -1,21 +1,25 @@
 #pragma once
 
 #include "core/runtime/device.h"
+#include "core/runtime/device_info.h"
 
 #include <filesystem>
 
 namespace glyphscope {
 
-inline constexpr int kPluginAbi = 2;
+inline constexpr int kPluginAbi = 3;
 
 /// What a plugin's one exported function, `extern "C" const PluginEntry* glyphscopePlugin()`, returns.
 struct PluginEntry {
     int abi; ///< Stays the first member in every version.
     /// Throws Error if the device cannot be used.
     std::shared_ptr<Device> (*open)(const DeviceOptions& options);
+    /// For GPU backends: reports each device after a small test. It may crash or hang with the driver, so only the
+    /// probe's process calls it.
+    void (*survey)(const std::function<void(const DeviceInfo&)>& found) = nullptr;
 };
 
-/// Loads a plugin for the rest of the process, and opens its device. Throws Error with the reason if it cannot.
-std::shared_ptr<Device> openPlugin(const std::filesystem::path& file, const DeviceOptions& options);
+/// For the rest of the process. Throws Error with the reason if it cannot.
+const PluginEntry& loadPlugin(const std::filesystem::path& file);
 
 } // namespace glyphscope

@@ -40,6 +40,7 @@ struct RunReport {
     Interval planning; ///< Includes packing the weights in a network's first run.
     std::shared_ptr<const std::vector<StepFacts>> steps;
     std::vector<Interval> stepTimes; ///< One per step.
+    std::size_t deviceArenaBytes = 0;
 };
 
 } // namespace glyphscope

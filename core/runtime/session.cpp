@@ -3,81 +3,6 @@
 #include "core/graph/error.h"
 
 namespace glyphscope {
-namespace {
-
-/// One run of a plan, in an arena that it borrows for its lifetime.
-class Execution {
-public:
-    Execution(const Plan& plan, ArenaPool& pool)
-        : plan_(plan), pool_(pool), arena_(pool.take(plan.memory.arenaBytes)) {}
-    Execution(const Execution&) = delete;
-    Execution& operator=(const Execution&) = delete;
-    ~Execution() { pool_.giveBack(std::move(arena_)); }
-
-    void load(const std::vector<Tensors>& items) const {
-        for (std::size_t input = 0; input < plan_.inputs.size(); ++input) {
-            std::byte* next = address(plan_.inputs[input].location);
-            for (const Tensors& item : items) {
-                next = std::ranges::copy(item[input].bytes(), next).out;
-            }
-        }
-    }
-
-    std::vector<Interval> runSteps(const RunContext& context) const {
-        std::vector<Interval> times;
-        times.reserve(plan_.steps.size());
-        Buffers buffers;
-        for (const PlannedStep& step : plan_.steps) {
-            context.checkpoint();
-            resolve(step.inputs, buffers.inputs);
-            resolve(step.outputs, buffers.outputs);
-            buffers.scratch = address(step.scratch);
-            const Clock::time_point start = Clock::now();
-            try {
-                step.run(buffers);
-            } catch (const Error& error) {
-                const StepFacts& facts = (*plan_.facts)[times.size()];
-                throw error.within(
-                    join(step.node != nullptr ? step.node->describe() : facts.type, " on ", facts.backend));
-            }
-            times.push_back(Interval::since(start));
-        }
-        return times;
-    }
-
-    std::vector<Tensors> results(std::size_t itemCount) const {
-        std::vector<Tensors> items(itemCount);
-        for (const auto& [operand, location] : plan_.outputs) {
-            const std::vector<Dim> offsets = operand.offsets();
-            for (std::size_t item = 0; item < itemCount; ++item) {
-                std::byte* start = address(location) + offsets[item] * sizeOf(operand.type);
-                items[item].push_back(Tensor(operand.type, operand.shapes[item], start).clone());
-            }
-        }
-        return items;
-    }
-
-private:
-    std::byte* address(const Location& location) const {
-        if (location.block != Location::kNoBlock) {
-            return arena_.data() + plan_.memory.offsets[location.block];
-        }
-        return location.constant != nullptr ? location.constant->bytes().data() : nullptr;
-    }
-
-    void resolve(const std::vector<Location>& locations, std::vector<std::byte*>& addresses) const {
-        addresses.clear();
-        for (const Location& location : locations) {
-            addresses.push_back(address(location));
-        }
-    }
-
-    const Plan& plan_;
-    ArenaPool& pool_;
-    Arena arena_;
-};
-
-} // namespace
 
 Session::Session(std::string name, Graph graph, std::shared_ptr<Backend> backend)
     : name_(std::move(name)), graph_(std::move(graph)), tail_(graph_), backend_(std::move(backend)),
@@ -91,6 +16,20 @@ std::vector<Tensors> Session::runPacked(const std::vector<Tensors>& items, const
     if (items.empty()) {
         return {};
     }
+    try {
+        return runTogether(items, context);
+    } catch (const Error& error) {
+        if (error.kind() != ErrorKind::DeviceMemory || items.size() == 1) {
+            throw;
+        }
+    }
+    const auto middle = items.begin() + std::ssize(items) / 2;
+    std::vector<Tensors> results = runPacked({items.begin(), middle}, context);
+    std::ranges::move(runPacked({middle, items.end()}, context), std::back_inserter(results));
+    return results;
+}
+
+std::vector<Tensors> Session::runTogether(const std::vector<Tensors>& items, const RunContext& context) {
     return within(name_, [&] {
         const Clock::time_point start = Clock::now();
         PackShapes shapes;
@@ -100,9 +39,8 @@ std::vector<Tensors> Session::runPacked(const std::vector<Tensors>& items, const
         const std::shared_ptr<const Plan> plan = planFor(shapes);
         const Interval planning = Interval::since(start);
 
-        const Execution execution(*plan, backend_->arenas);
-        execution.load(items);
-        std::vector<Interval> times = execution.runSteps(context);
+        Execution execution(*plan, *backend_);
+        std::vector<Interval> times = execution.run(items, context);
         std::vector<Tensors> results = execution.results(items.size());
         std::shared_ptr<const std::vector<StepFacts>> facts = plan->facts;
         if (!tail_.empty()) {
@@ -116,8 +54,9 @@ std::vector<Tensors> Session::runPacked(const std::vector<Tensors>& items, const
             facts = std::move(all);
         }
         if (context.reports != nullptr) {
-            context.reports->push_back({name_, std::this_thread::get_id(), items.size(), plan->memory.arenaBytes,
-                                        Interval::since(start), planning, facts, std::move(times)});
+            context.reports->push_back({name_, std::this_thread::get_id(), items.size(), plan->host.memory.arenaBytes,
+                                        Interval::since(start), planning, facts, std::move(times),
+                                        plan->device.memory.arenaBytes});
         }
         return results;
     });

@@ -1,15 +1,12 @@
 #pragma once
 
-#include "core/runtime/planner.h"
-#include "core/runtime/run_context.h"
-
 #include "core/graph/tail.h"
+#include "core/runtime/execution.h"
+#include "core/runtime/planner.h"
+
 #include <list>
 
 namespace glyphscope {
-
-/// The inputs or the outputs of a network, for one item.
-using Tensors = std::vector<Tensor>;
 
 /// A network that is ready to run on a backend. Several threads may run it at once.
 class Session {
@@ -27,11 +24,13 @@ public:
 
     Tensors run(const Tensors& inputs, const RunContext& context = {});
     /// Runs items of different shapes together, without padding. Each gets the result that it would get alone.
+    /// A pack that does not fit a GPU's memory runs in parts.
     std::vector<Tensors> runPacked(const std::vector<Tensors>& items, const RunContext& context = {});
 
     std::size_t cachedPlans() const;
 
 private:
+    std::vector<Tensors> runTogether(const std::vector<Tensors>& items, const RunContext& context);
     std::vector<Shape> checkedShapes(const Tensors& inputs) const;
     std::shared_ptr<const Plan> planFor(const PackShapes& shapes);
 

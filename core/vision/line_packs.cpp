@@ -8,10 +8,12 @@ namespace {
 /// Larger packs leave the cache; smaller ones waste part of each layer's last tile.
 constexpr Dim kMostColumns = 1500;
 constexpr Dim kLeastColumns = 300;
+/// A GPU is only kept busy by far more.
+constexpr Dim kMostGpuColumns = 24000;
 
 } // namespace
 
-std::vector<std::vector<std::size_t>> packLines(const std::vector<int>& widths, int mostLines, int lanes) {
+std::vector<std::vector<std::size_t>> packLines(const std::vector<int>& widths, int mostLines, int lanes, bool forGpu) {
     std::vector<std::size_t> order(widths.size());
     std::iota(order.begin(), order.end(), 0);
     std::ranges::stable_sort(order, std::greater{}, [&](std::size_t index) { return widths[index]; });
@@ -22,7 +24,7 @@ std::vector<std::vector<std::size_t>> packLines(const std::vector<int>& widths, 
     for (const std::size_t index : order) {
         if (room <= 0 || std::ssize(packs.back()) >= mostLines) {
             packs.emplace_back();
-            room = std::clamp(left / (2 * lanes - 1), kLeastColumns, kMostColumns);
+            room = std::clamp(left / (2 * lanes - 1), kLeastColumns, forGpu ? kMostGpuColumns : kMostColumns);
         }
         packs.back().push_back(index);
         room -= widths[index];
@@ -34,22 +36,25 @@ std::vector<std::vector<std::size_t>> packLines(const std::vector<int>& widths, 
 void runLines(Session& session, const std::vector<int>& widths, const ReadOptions& options,
               const std::function<Tensor(std::size_t)>& inputOf,
               const std::function<void(std::size_t, const Tensors&)>& store) {
-    const std::vector<std::vector<std::size_t>> packs = packLines(widths, options.batchSize, session.device().lanes());
+    Device& device = session.device();
+    const std::vector<std::vector<std::size_t>> packs =
+        packLines(widths, options.batchSize, device.lanes(), device.accelerator() != nullptr);
     std::mutex reporting;
     float finished = 0;
-    session.device().fanOut(packs.size(), [&](std::size_t number) {
+    device.fanOut(packs.size(), [&](std::size_t number) {
         const std::vector<std::size_t>& pack = packs[number];
         std::vector<Tensors> inputs(pack.size());
         std::ranges::transform(pack, inputs.begin(), [&](std::size_t index) { return Tensors{inputOf(index)}; });
         std::vector<RunReport> reports;
-        const std::vector<Tensors> results = session.runPacked(inputs, {options.run.stop, &reports});
+        const std::vector<Tensors> results =
+            session.runPacked(inputs, {options.run.stop, options.run.reports != nullptr ? &reports : nullptr});
         for (std::size_t member = 0; member < pack.size(); ++member) {
             store(pack[member], results[member]);
         }
 
         const std::scoped_lock lock(reporting);
         if (options.run.reports != nullptr) {
-            options.run.reports->push_back(std::move(reports.front()));
+            std::ranges::move(reports, std::back_inserter(*options.run.reports));
         }
         options.report(++finished / static_cast<float>(packs.size()));
     });

@@ -7,7 +7,8 @@ namespace glyphscope {
 
 /// Groups lines, by index, into the packs that run together: the widest first, and smaller packs towards the end
 /// so that `lanes` workers finish at the same time.
-std::vector<std::vector<std::size_t>> packLines(const std::vector<int>& widths, int mostLines, int lanes);
+std::vector<std::vector<std::size_t>> packLines(const std::vector<int>& widths, int mostLines, int lanes,
+                                                bool forGpu = false);
 
 /// Runs a network on lines of the given input widths. `inputOf` and `store` are called once for each line, from
 /// any thread; only the packs in progress are in memory.

@@ -20,9 +20,9 @@ void readInto(T& setting, const YAML::Node& node) {
 }
 
 int sideOf(const YAML::Node& node) {
-    constexpr int kLongestSide = 4096;
+    constexpr int kLargestInputSide = 4096;
     const int side = node.as<int>();
-    require(side > 0 && side <= kLongestSide, "an image size of ", side, " is out of range");
+    require(side > 0 && side <= kLargestInputSide, "an image size of ", side, " is out of range");
     return side;
 }
 

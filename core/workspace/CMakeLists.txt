@@ -2,6 +2,7 @@ find_package(nlohmann_json REQUIRED)
 
 add_library(glyphscope_workspace STATIC
     catalogue.cpp
+    device_facts.cpp
     download.cpp
     dropped_files.cpp
     image_loader.cpp

@@ -6,7 +6,6 @@
 #include "core/workspace/saved_models.h"
 #include "core/workspace/tessdata.h"
 
-#include <QCoreApplication>
 #include <QFileInfo>
 
 namespace glyphscope {
@@ -15,10 +14,6 @@ namespace {
 /// Nobody asked for this download, so nobody should wait long to learn that it cannot happen.
 constexpr std::chrono::milliseconds kUnaskedPatience{4000};
 constexpr auto kStandInLanguage = "eng";
-
-QString tr(const char* text) {
-    return QCoreApplication::translate("ModelLoader", text);
-}
 
 QString locateLanguage(const QString& name) {
     const QString code = name.section(':', 1).toLower();
@@ -88,6 +83,7 @@ QString locateModel(const QString& name, const ModelStore& store, const Download
 LoadedModel loadModel(const ModelChoice& choice, const ModelStore& store, const std::shared_ptr<Backend>& backend,
                       const DownloadControl& control, std::optional<Task> task) {
     LoadedModel loaded{nullptr, choice.model, QString::fromStdString(backend->name())};
+    loaded.precision = QString::fromStdString(backend->devices.front()->precision());
     ModelChoice parts = expanded(choice, store);
     const PaddleConfig config = parts.config.isEmpty() ? PaddleConfig() : readPaddleConfig(parts.config);
     if (parts.model.isEmpty()) {

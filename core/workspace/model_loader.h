@@ -14,6 +14,7 @@ struct LoadedModel {
     /// Why the default text model could not be had, if something stands in for it: Tesseract's English network, or
     /// with the user's own recogniser the line finder. Otherwise empty.
     QString standInReason{};
+    QString precision = "f32";
 };
 
 /// The file or folder that a model's name stands for. A catalogue model is downloaded if it is missing.

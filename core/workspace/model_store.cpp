@@ -3,7 +3,6 @@
 #include "core/workspace/qt_strings.h"
 #include "core/workspace/tessdata.h"
 
-#include <QCoreApplication>
 #include <QDir>
 #include <QDirIterator>
 #include <QLockFile>
@@ -11,10 +10,6 @@
 
 namespace glyphscope {
 namespace {
-
-QString tr(const char* text) {
-    return QCoreApplication::translate("ModelStore", text);
-}
 
 void makeFolder(const QString& path) {
     if (!QDir().mkpath(path)) {

@@ -10,6 +10,7 @@ PageResult readPage(const LoadedModel& loaded, const Item& item, const QImage& d
     const Clock::time_point start = Clock::now();
     const QImage image = decoded.isNull() ? loadImage(item) : decoded;
     PageResult result{item, image.size(), loaded.model, loaded.backend};
+    result.precision = loaded.precision;
     try {
         result.task = loaded.pipeline->traits.task;
         result.regions = loaded.pipeline->read(

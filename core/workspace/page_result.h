@@ -20,6 +20,7 @@ struct PageResult {
     double milliseconds = 0; ///< From decoding to the result.
     std::vector<Region> regions{};
     Task task = Task::Text;
+    QString precision = "f32";
 };
 
 /// Reads an item. `decoded` is its image if the caller has that already, and null otherwise. Errors name the file.

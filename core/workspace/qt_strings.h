@@ -6,9 +6,15 @@
 
 #include <QString>
 
+#include <QCoreApplication>
 #include <filesystem>
 
 namespace glyphscope {
+
+/// For text outside the classes that have a tr() of their own.
+inline QString tr(const char* text) {
+    return QCoreApplication::translate("Glyphscope", text);
+}
 
 inline std::filesystem::path toPath(const QString& path) {
     return path.toStdU16String();

@@ -55,7 +55,7 @@ Json toJson(const PageResult& page) {
             {"height", page.size.height()},
             {"backend", page.backend.toStdString()},
             {"model", page.model.toStdString()},
-            {"precision", "f32"},
+            {"precision", page.precision.toStdString()},
             {"milliseconds", rounded(page.milliseconds, 10)},
             {"regions", regions}};
 }
@@ -109,7 +109,8 @@ QByteArray formatTrace(const std::vector<RunReport>& reports) {
     };
     for (const RunReport& run : reports) {
         lane = lanes.try_emplace(run.thread, lanes.size() + 1).first->second;
-        add(run.network, "network", run.whole, {{"items", run.items}, {"arena_bytes", run.arenaBytes}});
+        add(run.network, "network", run.whole,
+            {{"items", run.items}, {"arena_bytes", run.arenaBytes}, {"device_arena_bytes", run.deviceArenaBytes}});
         add("planning", "plan", run.planning, Json::object());
         for (std::size_t index = 0; index < run.stepTimes.size(); ++index) {
             const StepFacts& step = (*run.steps)[index];

@@ -14,38 +14,20 @@ private Q_SLOTS:
     void matchesReference_data() {
         QTest::addColumn<QString>("backend");
         QTest::addColumn<std::size_t>("index");
-        for (const char* backend : {"onednn", "reference"}) {
+        for (const QString& backend : qEnvironmentVariable("GLYPHSCOPE_TEST_BACKENDS", "onednn reference").split(' ')) {
+            backends_[backend] = {backendNamed(backend, 3), backendNamed(backend, 1)};
+            qInfo("%s", backends_[backend].first->devices.front()->description().c_str());
             for (std::size_t index = 0; index < cases_.size(); ++index) {
-                QTest::addRow("%s: %s", backend, cases_[index].name.c_str()) << backend << index;
+                QTest::addRow("%s: %s", qPrintable(backend), cases_[index].name.c_str()) << backend << index;
             }
         }
     }
 
-    // Items of awkward widths run as one pack. Each must match the reference, and its own result when run alone.
     void matchesReference() {
         QFETCH(const QString, backend);
         QFETCH(const std::size_t, index);
-        const ConformanceCase& sample = cases_[index];
-        GraphBuilder builder;
-        sample.build(builder);
-        const Graph graph = builder.finish();
-        std::vector<Tensors> items;
-        for (const Dim size : {7, 1, 101, 2, 16}) {
-            items.push_back(builder.sampleInputs(size, sample.inputRange));
-        }
-
-        Session tested("tested", graph, withGuardBytes(*backendNamed(backend, 3)));
-        Session alone("alone", graph, backendNamed(backend, 1));
-        Session oracle("oracle", graph, backendNamed("reference"));
-        std::vector<RunReport> reports;
-        const std::vector<Tensors> results = tested.runPacked(items, {.reports = &reports});
-        for (std::size_t item = 0; item < items.size(); ++item) {
-            QCOMPARE_LE(difference(results[item], oracle.run(items[item]), 1e-5), 2e-5);
-            QCOMPARE(difference(results[item], alone.run(items[item])), 0.0);
-        }
-        for (const StepFacts& step : *reports.front().steps) {
-            QVERIFY2(sample.mayFallBack || step.fallbackReason.empty(), step.fallbackReason.c_str());
-        }
+        const auto& [tested, alone] = backends_.at(backend);
+        QCOMPARE(conformanceProblem(cases_[index], *tested, alone).c_str(), "");
     }
 
     void guardBytesCatchAnOverrun() {
@@ -72,6 +54,7 @@ private Q_SLOTS:
 
 private:
     std::vector<ConformanceCase> cases_ = conformanceCases();
+    std::map<QString, std::pair<std::shared_ptr<Backend>, std::shared_ptr<Backend>>> backends_;
 };
 
 QTEST_APPLESS_MAIN(ConformanceTest)

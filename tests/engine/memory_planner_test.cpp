@@ -18,6 +18,25 @@ private Q_SLOTS:
         QCOMPARE(planMemory({}).arenaBytes, 0U);
     }
 
+    void noBlockLiesAcrossTwoSegments() {
+        constexpr std::size_t kSegment = 4096;
+        test::Random random(8);
+        std::vector<Block> blocks(200);
+        for (Block& block : blocks) {
+            const int first = random.between(0, 30);
+            block = {static_cast<std::size_t>(random.between(1, kSegment)), first, first + random.between(0, 8)};
+        }
+        const MemoryPlan plan = planMemory(blocks, kSegment);
+        for (std::size_t a = 0; a < blocks.size(); ++a) {
+            QCOMPARE_LE(plan.offsets[a] % kSegment + blocks[a].bytes, kSegment);
+            for (std::size_t b = 0; b < a; ++b) {
+                QVERIFY(blocks[a].lastStep < blocks[b].firstStep || blocks[b].lastStep < blocks[a].firstStep ||
+                        plan.offsets[a] + blocks[a].bytes <= plan.offsets[b] ||
+                        plan.offsets[b] + blocks[b].bytes <= plan.offsets[a]);
+            }
+        }
+    }
+
     void liveBlocksNeverOverlap() {
         test::Random random(7);
         for (int round = 0; round < 300; ++round) {

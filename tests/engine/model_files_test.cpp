@@ -67,7 +67,7 @@ private Q_SLOTS:
     void matchesItsOwnRuntime() {
         QFETCH(const QString, folder);
         const Tensor input = readNpy((folder + "/input.npy").toStdString());
-        for (const char* backend : {"onednn", "reference"}) {
+        for (const char* backend : {"onednn", "opencl", "reference"}) {
             QCOMPARE_LE(difference(run(folder, input, backend), outputsIn(folder.toStdString())), 2e-5);
         }
     }

@@ -167,10 +167,10 @@ private Q_SLOTS:
 
     void aNamedBackendNeverFallsBack() {
         VERIFY_CONTAINS(errorOf([] { openBackend({"onednn", "no such folder"}); }), "backend onednn cannot run");
-        VERIFY_CONTAINS(errorOf([] { openBackend({"cuda:1", pluginFolder()}); }), "backend cuda:1 cannot run");
+        VERIFY_CONTAINS(errorOf([] { openBackend({"cuda:99", pluginFolder()}); }), "backend cuda:99 cannot run");
         QCOMPARE(openBackend({"auto", "no such folder"})->name(), "reference");
-        QCOMPARE(backendNamed("auto")->name(), "onednn");
-        VERIFY_CONTAINS(errorOf([] { openPlugin(sourcePath("CMakeLists.txt").toStdString(), {}); }), "CMakeLists.txt");
+
+        VERIFY_CONTAINS(errorOf([] { loadPlugin(sourcePath("CMakeLists.txt").toStdString()); }), "CMakeLists.txt");
     }
 };
 

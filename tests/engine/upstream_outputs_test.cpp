@@ -31,11 +31,12 @@ QByteArray hashOf(const QString& file) {
     return QCryptographicHash::hash(readBytes(file), QCryptographicHash::Sha256).toHex();
 }
 
-QStringList heavyStepsElsewhere(const RunReport& report, const std::string& backend) {
+/// A GPU has to run every step, and the CPU backends the heavy ones.
+QStringList fallbacksOf(const RunReport& report, const std::string& backend) {
     const QStringList heavy{"Conv", "ConvTranspose", "GridSample", "Lstm", "MatMul", "Pool", "Resize", "Softmax"};
     QStringList found;
     for (const StepFacts& step : *report.steps) {
-        if (heavy.contains(step.type.c_str()) && step.backend != backend) {
+        if ((backend == "opencl" || heavy.contains(step.type.c_str())) && !step.fallbackReason.empty()) {
             found << QString::fromStdString(step.name + ": " + step.fallbackReason);
         }
     }
@@ -81,7 +82,7 @@ private Q_SLOTS:
         const Graph graph =
             optimise(importModel(place, {weights.toStdString()}).graph, backendNamed("reference")->evaluate);
         const Tensors expected = outputsIn(outputs);
-        QStringList backends{"onednn"};
+        QStringList backends{"onednn", "opencl"};
         if (QFileInfo(weights).size() < kSmallBytes) {
             backends << "reference";
         }
@@ -91,7 +92,7 @@ private Q_SLOTS:
                                         .run({readNpy(outputs / "input.npy")}, {.reports = &reports});
             const double error = difference(results, expected);
             QVERIFY2(error <= limit, join(backend.toStdString(), " is off by ", error).c_str());
-            QCOMPARE(heavyStepsElsewhere(reports.front(), backend.toStdString()), {});
+            QCOMPARE(fallbacksOf(reports.front(), backend.toStdString()), {});
         }
     }
 };

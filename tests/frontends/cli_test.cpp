@@ -44,7 +44,11 @@ private Q_SLOTS:
         QVERIFY(renderText({"Invoice number 2041", "Thank you"}).save(image_));
     }
 
-    void init() { hub_.behaviour = HubServer::Behaviour::Refuse; }
+    void init() {
+        hub_.behaviour = HubServer::Behaviour::Refuse;
+        qunsetenv("OCL_ICD_VENDORS");
+        qputenv("GLYPHSCOPE_SYSTEM_ROOT", folder_.filePath("a machine with no GPU").toUtf8());
+    }
 
     void saysInOneLineThatTesseractStandsIn() {
         const Outcome outcome = cli({"ocr", image_});
@@ -129,7 +133,9 @@ private Q_SLOTS:
         row("inspect tessdata:eng", 0, "Format +Tesseract(.|\n)*Lstm");
         row("detect --model tessdata:eng a.png", 1, "only reads text");
         row("classify a.png", 1, "ResNet-50 could not be downloaded.*403");
-        row("ocr --backend cuda a.png", 1, "backend cuda cannot run");
+        row("ocr --backend cuda:99 a.png", 1, "backend cuda:99 cannot run: .+");
+        row("ocr --backend onednn --precision f16 a.png", 1, "backend onednn has no f16");
+        row("ocr --device-memory 0 a.png", 2, "--device-memory takes a count");
         row("ocr --model nowhere a.png", 1, "nowhere: there is no such file");
         row("models download", 1, "PP-OCRv6-small: .*403");
     }
@@ -155,6 +161,71 @@ private Q_SLOTS:
         const Tensor output = outputOn("onednn");
         QCOMPARE(output.shape(), Shape({1, 10, 111}));
         QCOMPARE_LE(difference(output, outputOn("reference")), 1e-4);
+    }
+
+    void survivesDriversThatCrashOrHang() {
+        const QTemporaryDir drivers;
+        QVERIFY(QFile::copy("/etc/OpenCL/vendors/pocl.icd", drivers.filePath("pocl.icd")));
+        for (const QString name : {"crashing", "hanging"}) {
+            QVERIFY(QFile::copy(qEnvironmentVariable("GLYPHSCOPE_FAULTY_DRIVER"), drivers.filePath(name + ".so")));
+        }
+        for (const QString name : {"crashing", "hanging", "missing"}) {
+            writeBytes(drivers.filePath(name + ".icd"), drivers.filePath(name + ".so\n").toUtf8());
+        }
+        qputenv("OCL_ICD_VENDORS", drivers.path().toUtf8());
+        qputenv("GLYPHSCOPE_PROBE_SECONDS", "8");
+        const Outcome listed = cli({"devices"});
+        QCOMPARE(listed.status, 0);
+        for (const char* part : {"crashing.so crashed", "hanging.so did not answer within 8 s",
+                                 "missing.so: cannot open", "opencl +usable", "Address bits: 64"}) {
+            VERIFY_CONTAINS(listed.out, QRegularExpression(part));
+        }
+        QFile::remove(drivers.filePath("hanging.icd"));
+        QCOMPARE(cli({"ocr", "--model", "tessdata:eng", "--backend", "opencl", image_}).out, kText);
+        QFile::remove(drivers.filePath("pocl.icd"));
+        VERIFY_CONTAINS(cli({"ocr", "--backend", "opencl", image_}).errors,
+                        QRegularExpression("opencl cannot run: .*crashing.so crashed.*remove"));
+        QCOMPARE(cli({"ocr", "--model", "tessdata:eng", image_}).out, kText);
+        qunsetenv("GLYPHSCOPE_PROBE_SECONDS");
+    }
+
+    void tellsWhatEachCardLacks() {
+        const QTemporaryDir root;
+        const auto addCard = [&](const QString& vendor, const QString& driver) {
+            const QString card = root.filePath("sys/bus/pci/devices/" + vendor);
+            writeBytes(card + "/vendor", vendor.toUtf8() + '\n');
+            writeBytes(card + "/class", "0x030000\n");
+            writeBytes(card + "/drm/renderD" + driver + "/dev", "");
+            QFile::link("../drivers/" + driver, card + "/driver");
+            return writeBytes(root.filePath("dev/dri/renderD" + driver), "");
+        };
+        addCard("0x8086", "i915");
+        addCard("0x10de", "nouveau");
+        QVERIFY(QFile::setPermissions(addCard("0x1002", "amdgpu"), QFile::ReadOwner));
+        qputenv("GLYPHSCOPE_SYSTEM_ROOT", root.path().toUtf8());
+        qputenv("OCL_ICD_VENDORS", "/etc/OpenCL/vendors/pocl.icd");
+        qputenv("CUDA_VISIBLE_DEVICES", "");
+        const QString listed = cli({"devices"}).out;
+        for (const char* part : {"Intel card\n.*intel-opencl-icd", "NVIDIA card\n.*nvidia-driver",
+                                 "AMD card\n.*renderDamdgpu: join the group"}) {
+            VERIFY_CONTAINS(listed, QRegularExpression(part));
+        }
+        VERIFY_CONTAINS(cli({"ocr", "--model", "tessdata:eng", "--format", "jsonl", image_}).out,
+                        R"("backend":"onednn")"); // Never PoCL.
+    }
+
+    void anImagePastTheMemoryCapDoesNotStopTheNext() {
+        const QString wide = folder_.filePath("wide.png");
+        QVERIFY(renderText({QString("A very long line. ").repeated(25)}).save(wide));
+        const QString trace = folder_.filePath("gpu.json");
+        const Outcome outcome = cli({"ocr", "--model", "tessdata:eng", "--backend", "opencl", "--device-memory", "10",
+                                     "--precision", "f16", "--format", "jsonl", "--profile", trace, wide, image_});
+        QCOMPARE(outcome.status, 1);
+        VERIFY_CONTAINS(
+            outcome.errors,
+            QRegularExpression("wide.png: .*opencl .* is out of memory: .* requested, .* free of the 10.0 MiB cap"));
+        VERIFY_CONTAINS(outcome.out, QRegularExpression(R"("backend":"opencl".*"precision":"f16".*Thank you)"));
+        VERIFY_CONTAINS(readBytes(trace), R"("type":"Lstm","backend":"opencl")");
     }
 
     void detectsAndClassifies() {

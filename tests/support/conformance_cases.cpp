@@ -1,5 +1,8 @@
 #include "tests/support/conformance_cases.h"
 
+#include "backends/registry.h"
+#include "tests/support/guarded_device.h"
+
 namespace glyphscope::test {
 namespace {
 
@@ -70,13 +73,35 @@ void addProducts(Cases& cases) {
                          }});
     }
     cases.push_back({"conv over several panels", [](B& b) { b.conv(b.input({1, 19, 3, kAny}), 19, 803); }});
+    for (const Dim side : {1, 3}) { // Wide enough for a GPU's library.
+        cases.push_back({join("wide conv ", side), [=](B& b) {
+                             b.add(op::Conv{same, 1, kFullEpilogue},
+                                   {b.input({1, 97, 2, kAny}), b.weights({99, 97, side, side}, -0.1F, 0.1F),
+                                    b.weights({99}), b.input({1, 99, 2, kAny})});
+                         }});
+    }
+    cases.push_back({"wide linear", [](B& b) {
+                         b.add(op::MatMul{.alpha = 0.5F}, {b.input({kAny, 130}), b.weights({130, 101})});
+                     }});
+    cases.push_back({"linear with broadcast residual",
+                     [](B& b) {
+                         b.add(op::MatMul{.epilogue = kFullEpilogue},
+                               {b.input({2, 1, 5}), b.weights({5, 7}), kAbsent, b.input({2, kAny, 7})});
+                     },
+                     ConformanceCase::Cpu});
+    cases.push_back({"grouped transposed conv with residual",
+                     [](B& b) {
+                         b.add(op::ConvTranspose{{}, 2},
+                               {b.input({1, 6, 3, kAny}), b.weights({6, 2, 1, 1}), kAbsent, b.input({1, 4, 3, kAny})});
+                     },
+                     ConformanceCase::Cpu});
     cases.push_back({"conv on pooled features", [](B& b) { b.conv(b.input({kAny, 19, 1, 1}), 19, 6); }});
     cases.push_back(
         {"conv with broadcast residual",
          [](B& b) {
              b.add(op::Conv{}, {b.input({1, 3, 1, 1}), b.weights({5, 3, 1, 1}), kAbsent, b.input({1, 5, 2, kAny})});
          },
-         true});
+         ConformanceCase::Cpu});
     for (const Dim channels : {1, 17, 70}) {
         cases.push_back({join("transposed conv to ", channels), [=](B& b) {
                              b.add(op::ConvTranspose{{.strides = {2, 3}}, 1, {}, kFullEpilogue},
@@ -144,7 +169,7 @@ void addElementwise(Cases& cases) {
                              [=](B& b) {
                                  b.add(activation, b.input({3, 7, kAny}));
                              },
-                             !activation.fitsEpilogue(), range});
+                             activation.fitsEpilogue() ? ConformanceCase::Nobody : ConformanceCase::Cpu, range});
         }
     }
     const std::vector<Shape> partners{{2, 17, 3, kAny}, {2, 17, 1, 1}, {17, 1, 1}, {1, 1, 3, kAny},
@@ -286,7 +311,11 @@ void addEitherLayout(Cases& cases) {
     cases.push_back({"layer norm", [](B& b) {
                          b.add(op::LayerNorm{}, {b.input({2, kAny, 37}), b.weights({37}), b.weights({37})});
                      }});
-    cases.push_back({"softmax of large scores", [](B& b) { b.add(op::Softmax{}, {b.input({3, kAny})}); }, false, 500});
+    cases.push_back({"softmax of large scores",
+                     [](B& b) {
+                         b.add(op::Softmax{}, {b.input({3, kAny})});
+                     },
+                     ConformanceCase::Nobody, 500});
     cases.push_back({"integers moved", [](B& b) {
                          const ValueId best = b.add(op::BestClass{}, {b.input({3, kAny, 5})});
                          b.add(op::Concat{1}, {b.add(op::Transpose{}, {best}), b.add(op::Transpose{}, {best})});
@@ -295,7 +324,65 @@ void addEitherLayout(Cases& cases) {
                      [](B& b) {
                          b.add({Function::Relu}, b.add(op::Slice{}, {b.input({3, kAny}), b.list({2}), b.list({1})}));
                      },
-                     true});
+                     ConformanceCase::Anybody});
+}
+
+/// What a GPU has to do itself, so that a detector's tensors stay on it.
+void addRareOperators(Cases& cases) {
+    const auto add = [&](const std::string& name, const std::function<void(B&)>& build) {
+        cases.push_back({name, build, ConformanceCase::Cpu});
+    };
+    const auto wholes = [](B& b, const Shape& shape, float range) {
+        return b.add(op::Cast{DataType::Int}, {b.add(Mul, b.input(shape), b.number(range))});
+    };
+    for (const op::Binary::Kind kind :
+         {Add, Sub, Mul, Div, Min, Max, Mod, FMod, PRelu, Equal, Less, LessOrEqual, Greater, GreaterOrEqual}) {
+        add(join(nameOf(op::Binary{kind}), " of integers"), [=](B& b) {
+            b.add(kind, wholes(b, {kAny, 3}, 9), b.list({2, -3, -1}));
+        });
+    }
+    for (const op::Binary::Kind kind : {Pow, Mod, FMod, Less, GreaterOrEqual}) {
+        add(join(nameOf(op::Binary{kind}), " of floats"), [=](B& b) {
+            b.add(kind, b.input({3, kAny}), b.number(kind == Pow ? 2 : -0.25F));
+        });
+    }
+    for (const op::Binary::Kind kind : {And, Or, Xor}) {
+        add(join("choice by ", nameOf(op::Binary{kind})), [=](B& b) {
+            const ValueId x = b.channelsLast(b.input({2, 3, 2, kAny}));
+            const ValueId truth =
+                b.add(kind, b.add(Less, x, b.number(0)),
+                      b.add({Function::Not}, b.add(op::Cast{DataType::Bool}, {wholes(b, {kAny}, 2)})));
+            b.add(op::Where{}, {truth, x, b.add(op::Cast{}, {truth})});
+        });
+    }
+    using Fold = op::Reduce::Kind;
+    for (const Fold kind : {Fold::Mean, Fold::Max, Fold::Min, Fold::Product, Fold::L2}) {
+        add(join("long reduction ", static_cast<int>(kind)), [=](B& b) {
+            b.add(op::Reduce{kind, {2, 3}}, {b.channelsLast(b.input({2, 3, 150, kAny}))});
+        });
+    }
+    add("log softmax", [](B& b) { b.add(op::Softmax{0, false, true}, {b.input({kAny, 3})}); });
+    add("last of the smallest", [](B& b) {
+        b.add(op::ArgExtreme{0, false, true, true}, {b.add({Function::Relu}, b.input({kAny, 3}))});
+    });
+    add("smallest rows with ties", [](B& b) {
+        b.add(op::TopK{0, true}, {b.add({Function::Relu}, b.input({9, kAny})), b.list({6})});
+    });
+    add("embedding", [=](B& b) { b.add(op::Gather{}, {b.weights({5, 7}), wholes(b, {2, kAny}, 5)}); });
+    add("gather elements", [=](B& b) {
+        b.add(op::GatherElements{1}, {b.input({3, 6, kAny}), wholes(b, {2, 4, kAny}, 6)});
+    });
+    add("gather slabs", [=](B& b) { b.add(op::GatherNd{}, {b.input({4, 5, kAny}), wholes(b, {kAny, 2}, 4)}); });
+    add("scatter slabs", [](B& b) {
+        b.add(op::ScatterNd{},
+              {b.input({4, 5, kAny}), b.graph.addConstant(Tensor::of<Dim>({2, 2}, {3, 0, -3, 4})), b.input({2, kAny})});
+    });
+    for (const bool centred : {false, true}) {
+        add(join("suppression ", centred), [=](B& b) {
+            b.add(op::Suppress{centred}, {b.add({Function::Abs}, b.input({2, kAny, 4})), b.input({2, 3, kAny}),
+                                          b.list({20}), b.number(0.3F), b.number(-0.5F)});
+        });
+    }
 }
 
 } // namespace
@@ -306,7 +393,44 @@ std::vector<ConformanceCase> conformanceCases() {
     addProducts(cases);
     addElementwise(cases);
     addEitherLayout(cases);
+    addRareOperators(cases);
     return cases;
+}
+
+std::string conformanceProblem(const ConformanceCase& sample, const Backend& tested,
+                               const std::shared_ptr<Backend>& alone) {
+    GraphBuilder builder;
+    sample.build(builder);
+    const Graph graph = builder.finish();
+    std::vector<Tensors> items;
+    for (const Dim size : {7, 1, 101, 2, 16}) {
+        items.push_back(builder.sampleInputs(size, sample.inputRange));
+    }
+    Session single("alone", graph, alone);
+    Session oracle("oracle", graph, openBackend({"reference"}));
+    std::vector<RunReport> reports;
+    const std::vector<Tensors> results =
+        Session("tested", graph, withGuardBytes(tested)).runPacked(items, {.reports = &reports});
+    // A library may sum in another order for another number of rows.
+    const bool usesLibrary = std::ranges::any_of(*reports.front().steps, [](const StepFacts& step) {
+        return step.kernel.find("finishProduct") != std::string::npos;
+    });
+    for (std::size_t item = 0; item < items.size(); ++item) {
+        if (const double error = difference(results[item], oracle.run(items[item]), 1e-5); error > 2e-5) {
+            return join("item ", item, " is off the reference by ", error);
+        }
+        if (const double error = difference(results[item], single.run(items[item])); error > (usesLibrary ? 2e-5 : 0)) {
+            return join("item ", item, " differs by ", error, " when it runs alone");
+        }
+    }
+    const bool isExcused = sample.excused == ConformanceCase::Anybody ||
+                           (sample.excused == ConformanceCase::Cpu && tested.accelerator() == nullptr);
+    for (const StepFacts& step : *reports.front().steps) {
+        if (!isExcused && !step.fallbackReason.empty()) {
+            return join(step.type, " fell back: ", step.fallbackReason);
+        }
+    }
+    return {};
 }
 
 } // namespace glyphscope::test

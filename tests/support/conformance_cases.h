@@ -8,10 +8,16 @@ namespace glyphscope::test {
 struct ConformanceCase {
     std::string name;
     std::function<void(GraphBuilder&)> build;
-    bool mayFallBack = false; ///< Otherwise every backend has to run all of it itself.
+    /// Who need not run all of it alone.
+    enum Excused { Nobody, Cpu, Anybody } excused = Nobody;
     float inputRange = 1;
 };
 
 std::vector<ConformanceCase> conformanceCases();
+
+/// Runs items of awkward widths as one pack, between guard bytes. Each must match the reference, and its own result
+/// when it runs `alone`. Gives what is wrong, or nothing.
+std::string conformanceProblem(const ConformanceCase& sample, const Backend& tested,
+                               const std::shared_ptr<Backend>& alone);
 
 } // namespace glyphscope::test

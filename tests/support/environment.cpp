@@ -13,7 +13,8 @@ QString programFolder() {
 }
 
 std::filesystem::path pluginFolder() {
-    return pluginFolderBeside(toPath(programFolder()));
+    const QString named = qEnvironmentVariable("GLYPHSCOPE_TEST_PLUGINS");
+    return named.isEmpty() ? pluginFolderBeside(toPath(programFolder())) : toPath(named);
 }
 
 std::shared_ptr<Backend> backendNamed(const QString& name, int threads) {

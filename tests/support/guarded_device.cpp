@@ -17,6 +17,8 @@ public:
 
     std::span<std::byte> contents() const { return {memory_.data() + kGuardBytes, bytes_}; }
 
+    std::span<std::byte> whole() const { return {memory_.data(), memory_.size()}; }
+
     void check() const {
         for (const std::byte* guard : {memory_.data(), memory_.data() + kGuardBytes + bytes_}) {
             if (std::count(guard, guard + kGuardBytes, kFiller) != kGuardBytes) {
@@ -59,8 +61,49 @@ void runGuarded(const Step& step, const std::vector<Operand>& operands, const Bu
     }
 }
 
-Step guarded(Step step, const std::vector<Operand>& inputs) {
-    step.run = [inner = step, inputs](const Buffers& buffers) { runGuarded(inner, inputs, buffers); };
+/// The same in a device's memory.
+void runGuarded(const Step& step, const std::vector<Operand>& operands, const Buffers& buffers, Accelerator& device) {
+    const auto inputBytes = [&] {
+        std::vector<std::vector<std::byte>> all(operands.size());
+        for (std::size_t index = 0; index < all.size(); ++index) {
+            if (buffers.deviceInputs[index].block != nullptr) {
+                all[index].resize(operands[index].denseBytes());
+                device.download(all[index], buffers.deviceInputs[index]);
+            }
+        }
+        return all;
+    };
+    const auto before = inputBytes();
+    Buffers own = buffers;
+    std::vector<std::pair<GuardedBuffer, DeviceBlockPtr>> written;
+    const auto add = [&](std::size_t bytes) {
+        GuardedBuffer copy(bytes);
+        DeviceBlockPtr block = device.allocate(copy.whole().size(), Accelerator::Lifetime::Run);
+        device.upload({block.get()}, copy.whole());
+        return DeviceAddress{written.emplace_back(std::move(copy), std::move(block)).second.get(), kGuardBytes};
+    };
+    std::ranges::transform(step.writes, own.deviceOutputs.begin(), add, &Step::Write::bytes);
+    own.deviceScratch = add(step.scratchBytes);
+
+    step.run(own);
+
+    for (std::size_t index = 0; index < written.size(); ++index) {
+        const auto& [copy, block] = written[index];
+        device.download(copy.whole(), {block.get()});
+        copy.check();
+        if (index < step.writes.size()) {
+            device.upload(buffers.deviceOutputs[index], copy.contents());
+        }
+    }
+    if (inputBytes() != before) {
+        fail(ErrorKind::Backend, "it changed an input");
+    }
+}
+
+Step guarded(Step step, const std::vector<Operand>& inputs, Accelerator* device) {
+    step.run = [inner = step, inputs, device](const Buffers& buffers) {
+        device != nullptr ? runGuarded(inner, inputs, buffers, *device) : runGuarded(inner, inputs, buffers);
+    };
     return step;
 }
 
@@ -70,15 +113,16 @@ public:
 
     std::string name() const override { return inner_->name(); }
     std::string description() const override { return inner_->description(); }
+    Accelerator* accelerator() override { return inner_->accelerator(); }
     Step relayout(const Operand& operand, Layout target) override {
-        return guarded(inner_->relayout(operand, target), {operand});
+        return guarded(inner_->relayout(operand, target), {operand}, accelerator());
     }
 
     Kernel compile(const Node& node) override {
-        return [kernel = inner_->compile(node)](const StepRequest& request) {
+        return [this, kernel = inner_->compile(node)](const StepRequest& request) {
             Prepared prepared = kernel(request);
             if (Step* step = std::get_if<Step>(&prepared)) {
-                *step = guarded(*step, request.inputs);
+                *step = guarded(*step, request.inputs, accelerator());
             }
             return prepared;
         };

@@ -10,7 +10,7 @@ bool isWhole(double number) {
     return std::trunc(number) == number && std::abs(number) <= 0x1p63;
 }
 
-Dim toWhole(double number) {
+Dim exactWhole(double number) {
     return number < 0x1p63 ? static_cast<Dim>(number) : std::numeric_limits<Dim>::max();
 }
 
@@ -31,7 +31,7 @@ StoredType storedType(Dim element) {
 }
 
 Attribute numberAttribute(double number) {
-    return isWhole(number) ? Attribute(toWhole(number)) : Attribute(static_cast<float>(number));
+    return isWhole(number) ? Attribute(exactWhole(number)) : Attribute(static_cast<float>(number));
 }
 
 Attribute listAttribute(const std::vector<double>& numbers) {
@@ -39,7 +39,7 @@ Attribute listAttribute(const std::vector<double>& numbers) {
         return std::vector<float>(numbers.begin(), numbers.end());
     }
     std::vector<Dim> wholes(numbers.size());
-    std::ranges::transform(numbers, wholes.begin(), toWhole);
+    std::ranges::transform(numbers, wholes.begin(), exactWhole);
     return wholes;
 }
 

@@ -1,0 +1,136 @@
+// In the order of Function, Binary::Kind and DataType.
+enum {
+    Identity,
+    Relu,
+    LeakyRelu,
+    Clip,
+    Sigmoid,
+    Tanh,
+    HardSigmoid,
+    HardSwish,
+    Swish,
+    Gelu,
+    GeluTanh,
+    Mish,
+    Elu,
+    Softplus,
+    Erf,
+    Exp,
+    Log,
+    Sqrt,
+    Reciprocal,
+    Neg,
+    Abs,
+    Sign,
+    Floor,
+    Ceil,
+    Round,
+    Sin,
+    Cos,
+    Not
+};
+enum {
+    Add,
+    Sub,
+    Mul,
+    Div,
+    Pow,
+    Min,
+    Max,
+    Mod,
+    FMod,
+    PRelu,
+    And,
+    Or,
+    Xor,
+    Equal,
+    Less,
+    LessOrEqual,
+    Greater,
+    GreaterOrEqual,
+    Affine,
+    Where,
+    First
+};
+enum { FloatType, IntType, BoolType };
+
+FUNCTION int divideUp(int value, int divisor) {
+    return (value + divisor - 1) / divisor;
+}
+
+// Unlike fmin and fmax, it keeps a NaN.
+FUNCTION float limited(float x, float low, float high) {
+    x = x < low ? low : x;
+    return x > high ? high : x;
+}
+
+FUNCTION float sigmoid(float x) {
+    return 1.0f / (1.0f + exp(-x));
+}
+
+FUNCTION float activate(struct Curve curve, float x) {
+    switch (curve.function) {
+    case Relu: return x < 0.0f ? 0.0f : x;
+    case LeakyRelu: return x < 0.0f ? curve.alpha * x : x;
+    case Clip: return limited(x, curve.alpha, curve.beta);
+    case Sigmoid: return sigmoid(x);
+    case Tanh: return tanh(x);
+    case HardSigmoid: return limited(curve.alpha * x + curve.beta, 0.0f, 1.0f);
+    case HardSwish: return x * limited(curve.alpha * x + curve.beta, 0.0f, 1.0f);
+    case Swish: return x * sigmoid(x);
+    case Gelu: return 0.5f * x * (1.0f + erf(x * 0.70710678f));
+    case GeluTanh: return x * sigmoid(1.59576912f * (x + 0.044715f * x * x * x));
+    case Mish: {
+        const float power = exp(fmin(x, 20.0f));
+        const float rise = power * (power + 2.0f);
+        return x * rise / (rise + 2.0f);
+    }
+    default: return x;
+    }
+}
+
+FUNCTION float finish(struct Ending ending, float sum, GLOBAL const float* bias, int channel,
+                      GLOBAL const float* residual, int at) {
+    float value = activate(ending.activation, ending.hasBias ? sum + bias[channel] : sum) * ending.scale + ending.shift;
+    if (ending.hasResidual) {
+        value += residual[at];
+    }
+    return activate(ending.afterResidual, value);
+}
+
+// Fills in where the first `operands` operands are at step `index` of a walk.
+FUNCTION void walkTo(GLOBAL const struct Walk* walk, int index, int operands, int* at) {
+    for (int operand = 0; operand < operands; ++operand) {
+        at[operand] = walk->starts[operand];
+    }
+    for (int axis = walk->rank - 1; axis >= 0; --axis) {
+        const int rest = axis > 0 ? (int)((unsigned)index / (unsigned)walk->sizes[axis]) : 0;
+        const int position = index - rest * walk->sizes[axis];
+        index = rest;
+        for (int operand = 0; operand < operands; ++operand) {
+            at[operand] += position * walk->strides[operand][axis];
+        }
+    }
+}
+
+FUNCTION void copyElement(int type, GLOBAL unsigned char* to, int toIndex, GLOBAL const unsigned char* from,
+                          int fromIndex) {
+    if (type == FloatType) {
+        ((GLOBAL int*)to)[toIndex] = ((GLOBAL const int*)from)[fromIndex];
+    } else if (type == IntType) {
+        ((GLOBAL Int*)to)[toIndex] = ((GLOBAL const Int*)from)[fromIndex];
+    } else {
+        to[toIndex] = from[fromIndex];
+    }
+}
+
+// A kernel cannot throw, so it leaves a note for the host.
+enum { BadIndex = 1, DivisionByZero };
+
+FUNCTION int checkedIndex(Int index, int size, GLOBAL int* fault) {
+    if (index < -size || index >= size) {
+        *fault = BadIndex;
+        return 0;
+    }
+    return (int)(index < 0 ? index + size : index);
+}

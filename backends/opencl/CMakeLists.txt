@@ -1,0 +1,10 @@
+find_package(OpenCL)
+find_library(CLBLAST_LIBRARY clblast)
+if(NOT OpenCL_FOUND OR NOT CLBLAST_LIBRARY)
+    message(WARNING "OpenCL or CLBlast is missing, so there will be no OpenCL backend.")
+    return()
+endif()
+
+add_plugin(opencl api.cpp opencl_runtime.cpp plugin.cpp program.cpp)
+target_compile_definitions(glyphscope_opencl PRIVATE CL_TARGET_OPENCL_VERSION=120)
+target_link_libraries(glyphscope_opencl PRIVATE glyphscope_gpu OpenCL::OpenCL ${CLBLAST_LIBRARY})

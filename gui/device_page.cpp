@@ -1,0 +1,134 @@
+#include "gui/device_page.h"
+
+#include "core/workspace/device_facts.h"
+#include "gui/backend_picker.h"
+#include "gui/plain_text.h"
+
+#include <QDialogButtonBox>
+#include <QFormLayout>
+#include <QPushButton>
+#include <QScrollArea>
+#include <QSpinBox>
+#include <QStyledItemDelegate>
+
+namespace glyphscope::gui {
+namespace {
+
+constexpr auto kBackendProperty = "backend";
+
+QLabel* paragraph(QString text, const char* role = "") {
+    QLabel* label = plainLabel(text.replace(0, 1, text.left(1).toUpper()), role);
+    label->setWordWrap(true);
+    label->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    return label;
+}
+
+} // namespace
+
+DevicePage::DevicePage(QWidget* parent)
+    : QDialog(parent), scroller_(new QScrollArea), precision_(new QComboBox), memory_(new QSpinBox) {
+    setWindowTitle(tr("Devices"));
+    resize(660, 620);
+    QLabel* waiting = plainLabel(tr("Asking the drivers…"), "muted");
+    waiting->setAlignment(Qt::AlignCenter);
+    scroller_->setWidget(waiting);
+    scroller_->setWidgetResizable(true);
+    scroller_->setFrameShape(QFrame::NoFrame);
+
+    precision_->setAccessibleName(tr("Precision"));
+    precision_->setItemDelegate(new QStyledItemDelegate(precision_));
+    precision_->addItems({tr("f32: as on the CPU"), tr("f16: less exact, and faster or smaller")});
+    memory_->setAccessibleName(tr("Memory cap"));
+    memory_->setRange(0, 1 << 20);
+    memory_->setSingleStep(256);
+    memory_->setSuffix(tr(" MiB"));
+    memory_->setSpecialValueText(tr("None"));
+    memory_->setKeyboardTracking(false);
+    auto* options = new QWidget;
+    options->setObjectName("settings");
+    auto* row = new QHBoxLayout(options);
+    row->setContentsMargins({});
+    row->addWidget(plainLabel(tr("GPU precision")));
+    row->addWidget(precision_, 1);
+    row->addSpacing(12);
+    row->addWidget(plainLabel(tr("GPU memory cap")));
+    row->addWidget(memory_);
+    auto* buttons = new QDialogButtonBox;
+    buttons->addButton(tr("Close"), QDialogButtonBox::RejectRole)->setAutoDefault(false);
+
+    auto* column = new QVBoxLayout(this);
+    column->setContentsMargins(16, 16, 16, 16);
+    column->setSpacing(12);
+    column->addWidget(scroller_, 1);
+    column->addWidget(options);
+    column->addWidget(buttons);
+
+    const auto applyOptions = [this] {
+        Q_EMIT wished({wish_.name, precision_->currentIndex() == 1, memory_->value()});
+    };
+    connect(precision_, &QComboBox::activated, this, applyOptions);
+    connect(memory_, &QSpinBox::valueChanged, this, applyOptions);
+    connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
+}
+
+QWidget* DevicePage::makeCard(const BackendStatus& backend) {
+    auto* card = new QFrame;
+    card->setObjectName("card");
+    auto* rows = new QFormLayout(card);
+    rows->setContentsMargins(14, 10, 14, 10);
+    rows->setHorizontalSpacing(16);
+    rows->setVerticalSpacing(3);
+    auto* header = new QHBoxLayout;
+    header->addWidget(paragraph(titleOf(backend), "heading"), 1);
+    rows->addRow(header);
+    if (backend.usable) {
+        const QString name = QString::fromStdString(backend.name);
+        auto* use = new QPushButton;
+        use->setAutoDefault(false);
+        use->setProperty(kBackendProperty, name);
+        connect(use, &QPushButton::clicked, this, [this, name] {
+            Q_EMIT wished({name, wish_.usesHalf, wish_.memoryMiB});
+        });
+        header->addWidget(use);
+    }
+    if (!backend.usable || !backend.device) {
+        rows->addRow(paragraph(QString::fromStdString(backend.detail), backend.usable ? "muted" : "problem"));
+    }
+    if (!backend.remedy.empty()) {
+        rows->addRow(paragraph(QString::fromStdString(backend.remedy)));
+    }
+    if (backend.device) {
+        for (const auto& [caption, value] : factsOf(*backend.device)) {
+            rows->addRow(plainLabel(caption, "muted"), paragraph(value));
+        }
+    }
+    return card;
+}
+
+void DevicePage::setBackends(const std::vector<BackendStatus>& backends) {
+    auto* cards = new QWidget;
+    auto* stack = new QVBoxLayout(cards);
+    stack->setContentsMargins(0, 0, 4, 0);
+    for (const BackendStatus& backend : backends) {
+        stack->addWidget(makeCard(backend));
+    }
+    stack->addStretch();
+    scroller_->setWidget(cards);
+    showChoice(wish_, running_);
+}
+
+void DevicePage::showChoice(const BackendWish& wish, const QString& running) {
+    if (wish != wish_) { // Otherwise it would overwrite what is being typed.
+        const QSignalBlocker quiet(memory_);
+        precision_->setCurrentIndex(wish.usesHalf ? 1 : 0);
+        memory_->setValue(wish.memoryMiB);
+    }
+    wish_ = wish;
+    running_ = running;
+    for (QPushButton* use : scroller_->findChildren<QPushButton*>()) {
+        use->setEnabled(use->property(kBackendProperty) != running);
+        use->setText(use->isEnabled() ? tr("Use") : tr("In use"));
+    }
+}
+
+} // namespace glyphscope::gui
