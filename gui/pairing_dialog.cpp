@@ -124,7 +124,7 @@ QString PairingDialog::name() const {
 }
 
 void PairingDialog::save() {
-    ModelChoice parts;
+    ModelChoice parts; // NOLINT(misc-const-correctness): the check misses writes through a member pointer.
     for (const auto& [part, choice] : parts_) {
         parts.*part = placeOf(choice->currentText());
     }

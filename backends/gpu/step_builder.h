@@ -44,8 +44,8 @@ public:
     /// Enough groups for one thread each.
     std::size_t groupsFor(Dim threads) const { return ceilDiv(threads, queue.groupSize()); }
     template <typename Arguments>
-    void launch(const char* kernel, Grid grid, const Arguments& arguments, std::vector<Buffer> buffers) {
-        addLaunch(kernel, grid, std::as_bytes(std::span(&arguments, 1)), std::move(buffers));
+    void launch(const char* kernel, Grid grid, const Arguments& arguments, const std::vector<Buffer>& buffers) {
+        addLaunch(kernel, grid, std::as_bytes(std::span(&arguments, 1)), buffers);
     }
     /// With the table of walks as the first buffer, and a thread for each of their steps.
     void walk(const char* kernel, const std::vector<Walk>& walks, const Walking& how, std::vector<Buffer> buffers);

@@ -144,7 +144,8 @@ public:
             clGetEventProfilingInfo(event.get(), CL_PROFILING_COMMAND_END, sizeof(time), &time, nullptr);
             latest = std::max(latest, time); // Some drivers give no time for a marker behind no work.
             first = first == 0 ? latest : first;
-            times.emplace_back(std::chrono::nanoseconds(latest - first));
+            const std::chrono::nanoseconds elapsed(latest - first);
+            times.push_back(elapsed);
         }
         return times;
     }

@@ -38,7 +38,7 @@ bool isRight(const std::shared_ptr<Backend>& backend) {
     return std::ranges::all_of(std::array<Dim, 2>{1, 3}, [&](Dim side) {
         const Graph graph = convolution(101, 131, side);
         Session session("test", graph, backend);
-        Tensor poison(DataType::Float, {1, 101, 9, 13});
+        const Tensor poison(DataType::Float, {1, 101, 9, 13});
         std::ranges::fill(poison.floats(), NAN);
         session.run({poison});
         const Tensors input{wavy({1, 101, 7, 11})};

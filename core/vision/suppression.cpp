@@ -60,8 +60,9 @@ float overlap(const Detection& a, const Detection& b, const Suppression& suppres
 std::vector<Detection> suppress(std::vector<Detection> candidates, const Suppression& suppression) {
     std::erase_if(candidates, [](const Detection& box) {
         constexpr float kFarthest = 1e9F; // Leaves room to square it.
-        return !(box.centre.length() < kFarthest && box.size.length() < kFarthest && box.size.x > 0 && box.size.y > 0 &&
-                 std::isfinite(box.score + box.angle));
+        const bool isSound =
+            box.centre.length() < kFarthest && box.size.length() < kFarthest && box.size.x > 0 && box.size.y > 0;
+        return !isSound || !std::isfinite(box.score + box.angle);
     });
     std::ranges::stable_sort(candidates, std::greater{}, &Detection::score);
     candidates.resize(std::min(candidates.size(), kMostCandidates));

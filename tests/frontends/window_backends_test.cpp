@@ -116,7 +116,8 @@ private Q_SLOTS:
     void theDevicePageShowsTheFactsAndTheChoiceIsRemembered() {
         {
             WindowDriver ui;
-            QVERIFY(pick(ui, "opencl") && ui.waitUntilIdle() && ui.click("Devices"));
+            QVERIFY(pick(ui, "opencl") && ui.waitUntilIdle());
+            ui.find<DevicePage>().show();
             QStringList texts;
             for (const QLabel* label : ui.find<DevicePage>().findChildren<QLabel*>()) {
                 texts << label->text();

@@ -48,7 +48,7 @@ class OpenClTest : public QObject {
 private Q_SLOTS:
     void tensorsCrossOnlyAroundAStepThatFallsBack() {
         GraphBuilder b;
-        const ValueId x = b.add(op::Flatten{2}, {b.conv(b.input({2, 3, 4, kDynamic}), 3, 5)});
+        const ValueId x = b.add(op::Unsqueeze{}, {b.conv(b.input({2, 3, 4, kDynamic}), 3, 5), b.list({4})});
         b.add({Function::Relu}, b.add(op::Reduce{op::Reduce::Kind::Sum, {0, 2}}, {b.add(Add, x, x)}));
         const Graph graph = b.finish();
         const Tensors input = b.sampleInputs(6);

@@ -86,7 +86,7 @@ void addProducts(Cases& cases) {
     cases.push_back({"linear with broadcast residual",
                      [](B& b) {
                          b.add(op::MatMul{.epilogue = kFullEpilogue},
-                               {b.input({2, 1, 5}), b.weights({5, 7}), kAbsent, b.input({2, kAny, 7})});
+                               {b.input({1, 1, 5}), b.weights({5, 7}), kAbsent, b.input({2, kAny, 7})});
                      },
                      ConformanceCase::Cpu});
     cases.push_back({"grouped transposed conv with residual",

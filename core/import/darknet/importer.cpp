@@ -101,6 +101,7 @@ private:
     static const std::map<std::string, Build> kBuilders;
 
     void add(const Section& section) {
+        // NOLINTNEXTLINE(misc-const-correctness): the check misses calls through a member pointer.
         Emitter layer(graph_, join(layers_.size(), ' ', section.type));
         previous_ = (this->*kBuilders.at(section.type))(layer, section);
         elementCount(previous_.shape);

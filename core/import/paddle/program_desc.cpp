@@ -56,7 +56,7 @@ Attribute decode(const wire::Attribute& attribute) {
     case Doubles: return listAttribute(listOf<double>(attribute.double_values()));
     case Scalars: {
         std::vector<double> numbers(attribute.scalars_size());
-        std::ranges::transform(attribute.scalars(), numbers.begin(), numberOf);
+        std::transform(attribute.scalars().begin(), attribute.scalars().end(), numbers.begin(), numberOf);
         return listAttribute(numbers);
     }
     default: return OtherAttribute{};

@@ -70,13 +70,15 @@ void ctcAlign(Layer& layer) {
     const ValueId ids = toSequences(layer, layer.in("Input"));
     ValueId dropped = layer.emit(Equal, ids, layer.list({blank}));
     if (layer.flag("merge_repeated", true)) {
+        const ValueId now = layer.emit(op::Cast{DataType::Float}, {ids}); // GPUs pad and sum only floats.
         const ValueId before =
-            layer.emit(op::Pad{}, {layer.slice(ids, 1, 0, -1), layer.list({1, 0}), layer.list({-1}), layer.list({1})});
-        dropped = layer.emit(Or, dropped, layer.emit(Equal, ids, before));
+            layer.emit(op::Pad{}, {layer.slice(now, 1, 0, -1), layer.list({1, 0}), layer.scalar(-1), layer.list({1})});
+        dropped = layer.emit(Or, dropped, layer.emit(Equal, now, before));
     }
     const ValueId kept = layer.reshape(layer.emit(Function::Not, dropped), {-1});
-    const ValueId count = layer.emit(op::Reduce{op::Reduce::Kind::Sum}, {layer.emit(op::Cast{DataType::Int}, {kept})});
-    const ValueId chosen = layer.emit(op::Concat{0}, {kept, layer.emit(Equal, count, layer.list({0}))});
+    const ValueId count =
+        layer.emit(op::Reduce{op::Reduce::Kind::Sum}, {layer.emit(op::Cast{DataType::Float}, {kept})});
+    const ValueId chosen = layer.emit(op::Concat{0}, {kept, layer.emit(Equal, count, layer.scalar(0))});
     const ValueId choices = layer.emit(op::Concat{0}, {layer.reshape(ids, {-1}), layer.list({-1})});
     layer.out(layer.reshape(layer.emit(op::Gather{}, {choices, layer.emit(op::NonZero{}, {chosen})}), {-1, 1}),
               "Output");
