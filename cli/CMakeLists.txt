@@ -1,5 +1,6 @@
 add_executable(glyphscope-cli
     arguments.cpp
+    compare_command.cpp
     console.cpp
     devices_command.cpp
     image_commands.cpp
@@ -7,6 +8,7 @@ add_executable(glyphscope-cli
     main.cpp
     model_options.cpp
     models_command.cpp
+    profiling.cpp
     run_command.cpp)
 target_link_libraries(glyphscope-cli PRIVATE glyphscope_workspace glyphscope_backends glyphscope_import glyphscope_passes)
 add_dependencies(glyphscope-cli glyphscope_plugins)

@@ -54,21 +54,36 @@ QList<QCommandLineOption> Arguments::backendOptions() {
             {"precision", "auto (default) or f32; on OpenCL and CUDA also f16.", "type"},
             {"device-memory", "The most memory that OpenCL or CUDA may use, in MiB.", "size"},
             {"threads", "CPU threads. Default: one for each core.", "count"},
-            {"profile", "Writes a Chrome trace of the run.", "file"}};
+            {"on-cpu", "Operator types, such as Conv,MatMul, that leave the backend for the next slower one.", "types"},
+            {"no-fusion", "Runs every layer as an operator of its own."}};
 }
 
-BackendChoice Arguments::backend() const {
+BackendChoice Arguments::backend(const QString& nameOption, const QString& precisionOption) const {
     constexpr int kMostMebibytes = 1 << 24;
-    const bool usesHalf = oneOf("precision", {"auto", "f32", "f16"}) == "f16";
-    const std::string name = text("backend").toLower().toStdString();
+    const bool usesHalf = oneOf(precisionOption, {"auto", "f32", "f16"}) == "f16";
+    const std::string name = text(nameOption).toLower().toStdString();
     if (!isBackendName(name)) {
-        throw UsageError{"there is no backend '" + text("backend") + "'; 'glyphscope-cli devices' lists them"};
+        throw UsageError{"there is no backend '" + text(nameOption) + "'; 'glyphscope-cli devices' lists them"};
     }
     return {name,
             pluginFolder(),
             {count("threads", 0), count("device-memory", 0, kMostMebibytes), usesHalf},
             {},
             [](const std::string& activity) { showActivity(QString::fromStdString(activity)); }};
+}
+
+Tuning Arguments::tuning(Tuning base) const {
+    base.fuses = base.fuses && !has("no-fusion");
+    for (const QString& given : parser_.values("on-cpu").join(',').split(',', Qt::SkipEmptyParts)) {
+        const auto type = std::ranges::find_if(operatorNames(), [&](std::string_view name) {
+            return given.trimmed().compare(QLatin1String(name.data(), std::ssize(name)), Qt::CaseInsensitive) == 0;
+        });
+        if (type == operatorNames().end()) {
+            throw UsageError{"--on-cpu takes types as --profile-table prints them, and not '" + given + "'"};
+        }
+        base.movedTypes.emplace(*type);
+    }
+    return base;
 }
 
 std::filesystem::path pluginFolder() {

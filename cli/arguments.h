@@ -33,9 +33,11 @@ public:
     QString oneOf(const QString& option, const QStringList& allowed) const;
     int count(const QString& option, int fallback, int largest = 1024) const;
 
-    /// The options that backend() reads.
+    /// The options that the next two read.
     static QList<QCommandLineOption> backendOptions();
-    BackendChoice backend() const;
+    BackendChoice backend(const QString& nameOption = "backend", const QString& precisionOption = "precision") const;
+    /// `base` with what the flags add.
+    Tuning tuning(Tuning base = {}) const;
 
 private:
     QString command_;

@@ -9,6 +9,7 @@ ExitStatus detectCommand(Arguments& arguments);
 ExitStatus classifyCommand(Arguments& arguments);
 ExitStatus inspectCommand(Arguments& arguments);
 ExitStatus runCommand(Arguments& arguments);
+ExitStatus compareCommand(Arguments& arguments);
 ExitStatus devicesCommand(Arguments& arguments);
 ExitStatus modelsCommand(Arguments& arguments);
 

@@ -3,6 +3,7 @@
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/model_options.h"
+#include "cli/profiling.h"
 #include "core/workspace/qt_strings.h"
 #include "core/workspace/result_formats.h"
 #include "core/workspace/result_image.h"
@@ -18,7 +19,7 @@ void parseArguments(Arguments& arguments, Task task, const QString& description)
                                             {"output", "Where the results go. Default: standard output.", "file"},
                                             {"batch-size", "The most lines of text in one run of a network.", "count"}};
     arguments.parse(description + " An input is an image or a folder of images.", "INPUT...",
-                    ModelOptions::optionsFor(task) + options);
+                    ModelOptions::optionsFor(task) + options + Profiling::options());
     if (arguments.operands().isEmpty()) {
         throw UsageError{"name an image or a folder to read"};
     }
@@ -55,9 +56,8 @@ ExitStatus processImages(Arguments& arguments, Task task, const QString& descrip
     parseArguments(arguments, task, description);
     const ResultFormat format =
         arguments.oneOf("format", {"text", "jsonl"}) == "jsonl" ? ResultFormat::JsonLines : ResultFormat::Text;
-    std::vector<RunReport> reports;
-    ReadOptions options{.batchSize = arguments.count("batch-size", ReadOptions{}.batchSize),
-                        .run = {.reports = arguments.has("profile") ? &reports : nullptr}};
+    Profiling profiling(arguments);
+    ReadOptions options{.batchSize = arguments.count("batch-size", ReadOptions{}.batchSize)};
     ModelOptions model(arguments, task);
 
     ExitStatus status = kDone;
@@ -66,7 +66,7 @@ ExitStatus processImages(Arguments& arguments, Task task, const QString& descrip
         return status;
     }
     refuseToOverwrite(arguments.text("output"), items);
-    refuseToOverwrite(arguments.text("profile"), items);
+    profiling.protect(items);
 
     const LoadedModel loaded = model.load();
     options.settings = model.settings();
@@ -79,7 +79,12 @@ ExitStatus processImages(Arguments& arguments, Task task, const QString& descrip
         options.report(0);
         QByteArray text;
         try {
-            const PageResult page = readPage(loaded, items[index], {}, options);
+            PageResult page;
+            profiling.measure([&](Recorder* recorder) {
+                options.run.recorder = recorder;
+                page = readPage(loaded, items[index], {}, options);
+                return page.report;
+            });
             text = formatPage(page, format, items.size() > 1);
             if (model.drawsBoxes()) {
                 saveDrawing(page, index, items.size());
@@ -90,9 +95,7 @@ ExitStatus processImages(Arguments& arguments, Task task, const QString& descrip
         }
         output.write(text);
     }
-    if (arguments.has("profile")) {
-        saveFile(arguments.text("profile"), formatTrace(reports));
-    }
+    profiling.finish();
     return status;
 }
 

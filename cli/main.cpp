@@ -19,6 +19,7 @@ constexpr std::array kCommands{
     Command{"classify", "Gives the best classes of images", classifyCommand},
     Command{"inspect", "Prints a model's layers and what is fused", inspectCommand},
     Command{"run", "Runs one network on raw tensors", runCommand},
+    Command{"compare", "Finds where two backends part", compareCommand},
     Command{"devices", "Lists the backends", devicesCommand},
     Command{"models", "Lists, downloads and removes models", modelsCommand},
 };

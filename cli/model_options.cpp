@@ -28,9 +28,9 @@ void warnOfStandIn(const LoadedModel& loaded, const ModelStore& store) {
 
 } // namespace
 
-QList<QCommandLineOption> ModelOptions::optionsFor(Task task) {
+QList<QCommandLineOption> ModelOptions::optionsFor(std::optional<Task> task) {
     QList<QCommandLineOption> options;
-    if (task == Task::Text) {
+    if (task.value_or(Task::Text) == Task::Text) {
         options = {{"model",
                     "A catalogue name, a pairing's name, tessdata:LANGUAGE, or a folder with a detector, a recogniser "
                     "and optionally an orientation model. Default: PP-OCRv6-small, downloaded on first use.",
@@ -45,25 +45,28 @@ QList<QCommandLineOption> ModelOptions::optionsFor(Task task) {
             {"model",
              QStringLiteral("A catalogue name, a model file or its folder. Default: %1, downloaded on first use.")
                  .arg(task == Task::Detection ? "DETR-ResNet-50" : "ResNet-50"),
-             "model"},
-            {"names", "The class names, one per line, or a Darknet .data file.", "file"}};
+             "model"}};
+    }
+    if (task != Task::Text) {
+        options.append({"names", "The class names, one per line, or a Darknet .data file.", "file"});
     }
     options.append({"weights", "The network's weights, if they lie elsewhere.", "file"});
     for (const SettingInfo& setting : allSettings()) {
-        if (std::ranges::count(setting.tasks, task) > 0) {
+        if (!task || std::ranges::count(setting.tasks, *task) > 0) {
             const std::string choices = setting.range.choices.empty() ? "" : listed(setting.range.choices) + ". ";
             options.append({setting.key, QString::fromStdString(choices + setting.help), valueNameOf(setting.range)});
         }
     }
-    options.append(
-        QCommandLineOption{"saved-settings", "Starts from the settings that the window has saved for this model."});
+    options.append(QCommandLineOption{"saved-settings",
+                                      "Starts from the settings that the window has saved for this model and device."});
     options.append(
         QCommandLineOption{"verbose", "Prints the files and settings in force. Those not given are the model's own."});
     return options + Arguments::backendOptions();
 }
 
-ModelOptions::ModelOptions(const Arguments& arguments, Task task)
+ModelOptions::ModelOptions(const Arguments& arguments, std::optional<Task> task)
     : arguments_(arguments), task_(task), backend_(arguments.backend()) {
+    arguments.tuning();
     for (const auto& [flag, part] : kModelParts) {
         choice_.*part = arguments.has(flag) ? arguments.text(flag) : QString();
     }
@@ -129,6 +132,7 @@ LoadedModel ModelOptions::load() {
         choice_.completeFrom(savedModel(choice_.model).parts);
     }
     const std::shared_ptr<Backend> backend = openConfiguredBackend();
+    backend->tuning = arguments_.tuning(usesSaved ? savedTuning(backend->devices.front()->hardware()) : Tuning());
     LoadedModel loaded = loadModel(choice_, store, backend, downloadWithProgress(), task_);
     warnOfStandIn(loaded, store);
     const ModelTraits& traits = loaded.pipeline->traits;

@@ -6,13 +6,14 @@
 
 namespace glyphscope::cli {
 
-/// The model, settings and backend that the flags and a config file ask for. Flags win.
+/// The model, settings and backend that the flags and a config file ask for. Flags win. With no task, the model
+/// decides.
 class ModelOptions {
 public:
-    static QList<QCommandLineOption> optionsFor(Task task);
+    static QList<QCommandLineOption> optionsFor(std::optional<Task> task);
 
     /// Checks the flags, and reads the config file.
-    ModelOptions(const Arguments& arguments, Task task);
+    ModelOptions(const Arguments& arguments, std::optional<Task> task);
 
     /// Warns of stand-ins, guesses and flags that do not apply. With --verbose, prints the settings in force.
     LoadedModel load();
@@ -27,7 +28,7 @@ private:
     void printSettings(const LoadedModel& loaded, const Backend& backend) const;
 
     const Arguments& arguments_;
-    Task task_;
+    std::optional<Task> task_;
     BackendChoice backend_;
     ModelChoice choice_;
     Settings settings_;

@@ -1,8 +1,9 @@
 #include "cli/commands.h"
 #include "cli/console.h"
+#include "cli/profiling.h"
 #include "core/import/importer.h"
 #include "core/import/npy.h"
-#include "core/passes/optimise.h"
+
 #include "core/runtime/session.h"
 #include "core/workspace/model_loader.h"
 #include "core/workspace/qt_strings.h"
@@ -18,11 +19,15 @@ ExitStatus runCommand(Arguments& arguments) {
         {"weights", "The weights of a Paddle, Darknet or Hugging Face model, if they lie elsewhere.", "file"},
         {"input", "A tensor in NumPy's format. Give one for each of the network's inputs, in order.", "file.npy"},
         {"output-dir", "Where output_0.npy, output_1.npy and so on are written.", "folder"}};
-    arguments.parse("Runs one network on raw tensors.", {}, options + Arguments::backendOptions());
+    arguments.parse("Runs one network on raw tensors.", {},
+                    options + Arguments::backendOptions() + Profiling::options());
+    Profiling profiling(arguments);
+    const Tuning tuning = arguments.tuning();
     const QString model = arguments.required("model").back();
     const QStringList inputFiles = arguments.required("input");
     const QDir folder(arguments.required("output-dir").back());
     const std::shared_ptr<Backend> backend = openBackendWithWarning(arguments.backend());
+    backend->tuning = tuning;
 
     Tensors inputs;
     for (const QString& file : inputFiles) {
@@ -31,9 +36,16 @@ ExitStatus runCommand(Arguments& arguments) {
     Graph graph = importModel(toPath(locateModel(model, ModelStore(), downloadWithProgress())),
                               {toPath(arguments.text("weights"))})
                       .graph;
-    graph = within(model.toStdString(), [&] { return optimise(std::move(graph), backend->evaluate); });
-    std::vector<RunReport> reports;
-    const Tensors outputs = Session(model.toStdString(), std::move(graph), backend).run(inputs, {.reports = &reports});
+    const std::unique_ptr<Session> session =
+        within(model.toStdString(), [&] { return Session::optimised(model.toStdString(), std::move(graph), backend); });
+    Tensors outputs;
+    profiling.measure([&](Recorder* recorder) -> Profiling::Report {
+        if (recorder != nullptr) {
+            recorder->begin(*backend);
+        }
+        outputs = session->run(inputs, {.recorder = recorder});
+        return recorder != nullptr ? std::make_shared<const JobReport>(recorder->end(*backend)) : nullptr;
+    });
 
     if (!folder.mkpath(".")) {
         failOn(folder.path(), ErrorKind::Storage, "this folder cannot be created");
@@ -44,9 +56,7 @@ ExitStatus runCommand(Arguments& arguments) {
         print(file + QString::fromStdString(
                          join("  ", nameOf(outputs[index].type()), toString(outputs[index].shape()), '\n')));
     }
-    if (arguments.has("profile")) {
-        saveFile(arguments.text("profile"), formatTrace(reports));
-    }
+    profiling.finish();
     return kDone;
 }
 

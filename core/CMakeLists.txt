@@ -57,6 +57,7 @@ target_link_libraries(glyphscope_import PUBLIC glyphscope_graph
 add_library(glyphscope_passes STATIC
     passes/editor.cpp
     passes/optimise.cpp
+    passes/outline.cpp
     passes/patterns.cpp
     passes/producers.cpp)
 target_link_libraries(glyphscope_passes PUBLIC glyphscope_graph)
@@ -66,8 +67,16 @@ add_library(glyphscope_runtime STATIC
     runtime/cache_file.cpp
     runtime/device.cpp
     runtime/execution.cpp
+    runtime/job_report.cpp
     runtime/memory_planner.cpp
     runtime/planner.cpp
     runtime/plugin.cpp
     runtime/session.cpp)
-target_link_libraries(glyphscope_runtime PUBLIC glyphscope_graph PRIVATE ${CMAKE_DL_LIBS})
+target_link_libraries(glyphscope_runtime PUBLIC glyphscope_passes PRIVATE ${CMAKE_DL_LIBS})
+
+add_library(glyphscope_profile STATIC
+    profile/costs.cpp
+    profile/divergence.cpp
+    profile/graph_layout.cpp
+    profile/live_memory.cpp)
+target_link_libraries(glyphscope_profile PUBLIC glyphscope_runtime)

@@ -20,9 +20,25 @@ add_library(glyphscope_gui STATIC
     model_questions.cpp
     model_watcher.cpp
     notice_bar.cpp
+    overlay.cpp
     pairing_dialog.cpp
     panel.cpp
     picture.cpp
+    profile/arena_chart.cpp
+    profile/captions.cpp
+    profile/chart.cpp
+    profile/compare_view.cpp
+    profile/graph_chart.cpp
+    profile/memory_view.cpp
+    profile/model_view.cpp
+    profile/operators_view.cpp
+    profile/profile_docks.cpp
+    profile/profile_view.cpp
+    profile/profiler.cpp
+    profile/stages_view.cpp
+    profile/table_model.cpp
+    profile/table_view.cpp
+    profile/timeline_view.cpp
     progress_strip.cpp
     recent_items.cpp
     region_list_model.cpp

@@ -58,7 +58,7 @@ Actions::Actions(QMainWindow& window) {
     reading->addSeparator();
     showSettings = add(reading, tr("Se&ttings"), {tr("Ctrl+,")}, "settings");
     showSettings->setCheckable(true);
-    showDevices = add(reading, tr("&Devices…"), {}, "chip");
+    showDevices = add(reading, tr("&Devices…"));
 
     QMenu* view = window.menuBar()->addMenu(tr("&View"));
     previous = add(view, tr("&Previous image"), {tr("PgUp"), tr("Alt+Left")});
@@ -72,6 +72,8 @@ Actions::Actions(QMainWindow& window) {
     showBoxes = add(view, tr("Show &boxes"), {tr("Ctrl+B")}, "boxes");
     showBoxes->setCheckable(true);
     showBoxes->setChecked(true);
+    showProfile = add(view, tr("Time and &memory"), {tr("Ctrl+T")}, "profile");
+    showProfile->setCheckable(true);
     QMenu* theme = view->addMenu(tr("&Theme"));
     themes = new QActionGroup(&window);
     for (const QString& name : {tr("As the &desktop"), tr("&Light"), tr("Dar&k")}) {
@@ -98,7 +100,7 @@ void Actions::fill(QToolBar& toolBar, QWidget* modelPicker, QWidget* backendPick
     toolBar.addActions({models, showSettings});
     toolBar.addSeparator();
     toolBar.addWidget(backendPicker);
-    toolBar.addAction(showDevices);
+    toolBar.addAction(showProfile);
     toolBar.addSeparator();
     addWithCaption(read, tr("Read"));
     addWithCaption(readAll, tr("Read all"));

@@ -45,6 +45,7 @@ public:
     QAction* pairStages;
     QAction* showSettings;
     QAction* showDevices;
+    QAction* showProfile;
     QAction* previous;
     QAction* next;
     QAction* zoomIn;

@@ -62,6 +62,10 @@ void ActiveModel::switchBackend(const BackendWish& wish) {
     stored.setValue(kBackendKey, wish.name);
     stored.setValue(kHalfKey, wish.usesHalf);
     stored.setValue(kMemoryKey, wish.memoryMiB);
+    reopenBackend();
+}
+
+void ActiveModel::reopenBackend() {
     loading_ = {};
     isReady_ = false;
     openBackend();
@@ -187,8 +191,12 @@ Settings ActiveModel::runSettings() const {
     return run;
 }
 
-Ticket ActiveModel::read(const Item& item, const QImage& image, const Listener<PageResult>& listener) {
-    return engine_.read({item, image, runSettings()}, listener);
+Ticket ActiveModel::read(const Item& item, const Picture& picture, const Listener<PageResult>& listener) {
+    return engine_.read({item, picture.image(), runSettings(), picture.decoding()}, listener);
+}
+
+Ticket ActiveModel::study(const QString& activity, const Study& work, const Listener<Conclusion>& listener) {
+    return engine_.study(activity, runSettings(), work, listener);
 }
 
 } // namespace glyphscope::gui

@@ -3,6 +3,7 @@
 #include "core/workspace/saved_models.h"
 #include "gui/engine.h"
 #include "gui/model_watcher.h"
+#include "gui/picture.h"
 
 namespace glyphscope::gui {
 
@@ -36,6 +37,8 @@ public:
     const BackendSummary& backend() const { return backend_; }
     /// A reading in progress ends where it began, and results so far stay.
     void switchBackend(const BackendWish& wish);
+    /// Likewise, for the same one after its tuning has changed.
+    void reopenBackend();
 
     const SavedModel& saved() const { return saved_; }
     /// The model's own, with the user's changes.
@@ -47,8 +50,9 @@ public:
     bool hasOpenQuestions() const;
     void confirm();
 
-    /// Only while it is ready.
-    [[nodiscard]] Ticket read(const Item& item, const QImage& image, const Listener<PageResult>& listener);
+    /// These two only while it is ready. The picture may be null.
+    [[nodiscard]] Ticket read(const Item& item, const Picture& picture, const Listener<PageResult>& listener);
+    [[nodiscard]] Ticket study(const QString& activity, const Study& work, const Listener<Conclusion>& listener);
 
 Q_SIGNALS:
     /// Results so far no longer hold.

@@ -39,6 +39,7 @@ BackendControls::BackendControls(ActiveModel& model, const std::filesystem::path
     const auto show = [this](const std::vector<BackendStatus>& backends) {
         picker_->setBackends(backends);
         page_->setBackends(backends);
+        Q_EMIT listed(backends);
     };
     listing_ = worker_.start([pluginFolder](const JobLink& link) { return listBackends(pluginFolder, link.stop()); },
                              show, [this](const QString& message) { notice_.present({message}); });

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "backends/registry.h"
 #include "gui/worker.h"
 
 class QAction;
@@ -22,6 +23,9 @@ public:
 
     /// For the toolbar, which takes it over.
     BackendPicker* picker() const { return picker_; }
+
+Q_SIGNALS:
+    void listed(const std::vector<glyphscope::BackendStatus>& backends);
 
 private:
     void choose(const QString& name);

@@ -63,6 +63,11 @@ void Canvas::setBoxesVisible(bool visible) {
     update();
 }
 
+void Canvas::setOverlay(Overlay overlay) {
+    overlay_ = std::move(overlay);
+    update();
+}
+
 void Canvas::zoomBy(double factor) {
     glideTo(targetZoom() * factor, QRectF(rect()).center());
 }
@@ -101,9 +106,11 @@ void Canvas::paintEvent(QPaintEvent* /*event*/) {
         return;
     }
     paintPicture(painter);
-    if (boxesVisible_) {
+    paintPatches(painter, overlay_, viewport_.toWidget());
+    if (boxesVisible_ && overlay_.patches.empty()) {
         paintBoxes(painter);
     }
+    paintMarksAndCaption(painter, overlay_, viewport_.toWidget(), rect());
 }
 
 void Canvas::paintPicture(QPainter& painter) const {

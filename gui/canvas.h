@@ -1,5 +1,6 @@
 #pragma once
 
+#include "gui/overlay.h"
 #include "gui/picture.h"
 #include "gui/region_list_model.h"
 #include "gui/viewport.h"
@@ -23,6 +24,9 @@ public:
     /// Shown while there is no picture.
     void setMessage(const QString& message);
     void setBoxesVisible(bool visible);
+    /// Its patches hide the boxes.
+    void setOverlay(Overlay overlay);
+    const Overlay& overlay() const { return overlay_; }
 
     const Viewport& viewport() const { return viewport_; }
     void zoomBy(double factor);
@@ -56,6 +60,7 @@ private:
     QItemSelectionModel& selection_;
     Picture picture_;
     QString message_;
+    Overlay overlay_;
     Viewport viewport_;
     QVariantAnimation glide_;
     QPointF glideAnchor_;

@@ -2,6 +2,7 @@
 
 #include "backends/registry.h"
 #include "core/workspace/model_loader.h"
+#include "core/workspace/saved_models.h"
 #include "gui/model_watcher.h"
 #include "gui/task_words.h"
 
@@ -26,15 +27,24 @@ public:
     std::shared_ptr<Backend> backend{};
     LoadedModel loaded{};
 
+    std::shared_ptr<Backend> openTuned(const BackendWish& wish, const Report& report,
+                                       const std::stop_token& stop) const {
+        std::shared_ptr<Backend> opened =
+            openBackend({wish.name.toStdString(),
+                         pluginFolder,
+                         {.memoryMiB = wish.memoryMiB, .halfPrecision = wish.usesHalf},
+                         stop,
+                         [&](const std::string& activity) { report({QString::fromStdString(activity)}); }});
+        opened->tuning = savedTuning(opened->devices.front()->hardware());
+        return opened;
+    }
+
     BackendSummary open(const BackendWish& wish, const Report& report, const std::stop_token& stop) {
         loaded = {};
         backend.reset();
-        backend = openBackend({wish.name.toStdString(),
-                               pluginFolder,
-                               {.memoryMiB = wish.memoryMiB, .halfPrecision = wish.usesHalf},
-                               stop,
-                               [&](const std::string& activity) { report({QString::fromStdString(activity)}); }});
-        return {QString::fromStdString(backend->name()), QString::fromStdString(backend->passedOver)};
+        backend = openTuned(wish, report, stop);
+        return {QString::fromStdString(backend->name()), QString::fromStdString(backend->passedOver),
+                backend->devices.front()->hardware()};
     }
 
     ModelSummary load(const ModelChoice& choice, const Report& report, const std::stop_token& stop) {
@@ -49,11 +59,12 @@ public:
 
     PageResult read(const ReadJob& job, const Report& report, const std::stop_token& stop) const {
         const QString activity = wordsFor(loaded.pipeline->traits.task).activity;
-        const ReadOptions options{.settings = job.settings, .run = {stop}, .progress = [&](float share) {
+        Recorder recorder;
+        const ReadOptions options{.settings = job.settings, .run = {stop, &recorder}, .progress = [&](float share) {
                                       report({activity, share});
                                   }};
         report({activity});
-        return readPage(loaded, job.item, job.image, options);
+        return readPage(loaded, job.item, job.image, options, job.decoding);
     }
 };
 
@@ -81,6 +92,20 @@ Ticket Engine::read(const ReadJob& job, const Listener<PageResult>& listener) {
         return state->read(job, reportVia(link, show), link.stop());
     };
     return worker_.start(work, listener.done, listener.failed);
+}
+
+Ticket Engine::study(const QString& activity, const Settings& settings, const Study& work,
+                     const Listener<Conclusion>& listener) {
+    const auto job = [state = state_.get(), activity, settings, work, show = listener.progress](const JobLink& link) {
+        const Report report = reportVia(link, show);
+        const ReadOptions options{.settings = settings, .run = {link.stop()}, .progress = [&](float share) {
+                                      report({activity, share});
+                                  }};
+        return work({state->loaded, options,
+                     [&](const BackendWish& wish) { return state->openTuned(wish, report, link.stop()); }});
+    };
+    return worker_.start(
+        job, [](const Conclusion& conclude) { conclude(); }, listener.failed);
 }
 
 } // namespace glyphscope::gui

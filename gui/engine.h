@@ -25,6 +25,7 @@ struct BackendWish {
 struct BackendSummary {
     QString name{};       ///< The one that was really opened.
     QString passedOver{}; ///< See Backend.
+    std::string hardware{};
 };
 
 /// What the window's thread may know of the loaded model.
@@ -39,7 +40,19 @@ struct ReadJob {
     Item item;
     QImage image; ///< Null if it is still to be decoded.
     Settings settings;
+    Clock::duration decoding{}; ///< What `image` took.
 };
+
+/// What a study of the loaded model can use, on the engine's thread.
+struct Laboratory {
+    const LoadedModel& loaded;
+    const ReadOptions& options; ///< They stop with the job, and show its progress.
+    std::function<std::shared_ptr<Backend>(const BackendWish&)> openOther;
+};
+
+/// It returns what is then to be done on the window's thread.
+using Conclusion = std::function<void()>;
+using Study = std::function<Conclusion(const Laboratory&)>;
 
 /// How a job reports back. All are called on the window's thread.
 template <typename Result>
@@ -63,6 +76,9 @@ public:
     [[nodiscard]] Ticket load(const ModelChoice& choice, const Listener<ModelSummary>& listener);
     /// Only once the latest load is done.
     [[nodiscard]] Ticket read(const ReadJob& job, const Listener<PageResult>& listener);
+    /// Likewise. The listener needs no `done`.
+    [[nodiscard]] Ticket study(const QString& activity, const Settings& settings, const Study& work,
+                               const Listener<Conclusion>& listener);
 
 private:
     struct State;

@@ -43,6 +43,17 @@ QStringList askForFolder(QWidget* parent) {
     return folder.isEmpty() ? QStringList() : QStringList{folder};
 }
 
+QString askForReportFile(QWidget* parent, const Item& item, const QString& filter, const QString& suffix) {
+    const QFileInfo image(item.path);
+    QFileDialog dialog(parent, tr("Export"), image.isNativePath() ? image.absolutePath() : startFolder(), filter);
+    dialog.setAcceptMode(QFileDialog::AcceptSave);
+    dialog.setDefaultSuffix(suffix);
+    dialog.selectFile(image.completeBaseName() + "-profile." + suffix);
+    QString path = dialog.exec() == QDialog::Accepted ? dialog.selectedFiles().value(0) : QString();
+    refuseToOverwrite(path, {item});
+    return path;
+}
+
 QString saveTextWithDialog(QWidget* parent, const std::vector<Page>& pages, const std::vector<Page>& open) {
     QString path = askWhereToSave(parent, pages);
     if (path.isEmpty()) {

@@ -36,6 +36,7 @@ QVariant ItemListModel::data(const QModelIndex& index, int role) const {
 
 void ItemListModel::setItems(const std::vector<Item>& items) {
     beginResetModel();
+    reported_.clear();
     decoding_ = {};
     wanted_.clear();
     thumbnails_.clear();
@@ -49,7 +50,20 @@ void ItemListModel::setItems(const std::vector<Item>& items) {
 void ItemListModel::setOutcome(int row, std::optional<PageResult> result, const QString& error) {
     pages_[row].result = std::move(result);
     pages_[row].error = error;
+    std::erase(reported_, row);
+    reported_.push_back(row);
     Q_EMIT dataChanged(index(row), index(row));
+}
+
+void ItemListModel::dropOldReports(int kept) {
+    constexpr std::size_t kMostReports = 12;
+    while (reported_.size() > kMostReports) {
+        const auto oldest = reported_.begin() + (reported_.front() == kept ? 1 : 0);
+        if (std::optional<PageResult>& result = pages_[*oldest].result) {
+            result->report.reset();
+        }
+        reported_.erase(oldest);
+    }
 }
 
 void ItemListModel::clearOutcomes() {

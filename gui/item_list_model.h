@@ -38,6 +38,8 @@ public:
     void setItems(const std::vector<Item>& items);
     void setOutcome(int row, std::optional<PageResult> result, const QString& error);
     void clearOutcomes();
+    /// A page's report takes megabytes, so only the latest few are kept, and that of row `kept`.
+    void dropOldReports(int kept);
 
     const ResultFilter& filter() const { return filter_; }
     void setView(Task task, const ResultFilter& filter);
@@ -51,6 +53,7 @@ private:
     void decodeNextThumbnail();
 
     std::vector<Page> pages_;
+    std::deque<int> reported_; ///< The rows that may have reports, the oldest first.
     Task task_ = Task::Text;
     ResultFilter filter_;
     QCache<int, QImage> thumbnails_; ///< Null images mark files that cannot be decoded.

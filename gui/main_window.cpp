@@ -12,6 +12,7 @@
 #include "gui/model_questions.h"
 #include "gui/notice_bar.h"
 #include "gui/plain_text.h"
+#include "gui/profile/profile_docks.h"
 #include "gui/progress_strip.h"
 #include "gui/recent_items.h"
 #include "gui/result_panel.h"
@@ -28,6 +29,7 @@
 #include <QMenu>
 #include <QMessageBox>
 #include <QMimeData>
+#include <QPushButton>
 #include <QSettings>
 #include <QSplitter>
 #include <QStackedWidget>
@@ -60,22 +62,29 @@ MainWindow::MainWindow(const ModelStore& store, const std::filesystem::path& plu
       notice_(new NoticeBar), models_(std::make_unique<ModelControls>(store, workbench_, actions_, *notice_, this)),
       backends_(
           std::make_unique<BackendControls>(workbench_.model(), pluginFolder, actions_.showDevices, *notice_, this)),
-      progress_(new ProgressStrip), summary_(plainLabel()) {
+      progress_(new ProgressStrip), summary_(plainLabel()), cost_(new QPushButton) {
     setWindowIcon(applicationIcon());
     setAcceptDrops(true);
     buildLayout();
+    profile_ = std::make_unique<ProfileDocks>(*this, workbench_, actions_.showProfile, *canvas_, *notice_);
     connectFileActions();
     connectViewActions();
     connectRunActions();
-    connect(&workbench_, &Workbench::changed, this, &MainWindow::refresh);
+    // It follows the workbench.
+    connect(&profiler(), &Profiler::changed, this, &MainWindow::refresh);
     restoreSettings();
     refresh();
 }
 
 // The views refer to the workbench, which as a member would go before them.
 MainWindow::~MainWindow() {
+    profile_.reset();
     delete findChild<ModelQuestions*>();
     delete takeCentralWidget();
+}
+
+Profiler& MainWindow::profiler() {
+    return profile_->profiler();
 }
 
 void MainWindow::open(const QStringList& paths) {
@@ -96,6 +105,7 @@ void MainWindow::chooseModel(const QString& model) {
 
 void MainWindow::closeEvent(QCloseEvent* event) {
     workbench_.cancel();
+    profiler().cancel();
     QSettings settings;
     settings.setValue(kGeometryKey, saveGeometry());
     settings.setValue(kColumnsKey, splitter_->saveState());
@@ -116,6 +126,8 @@ void MainWindow::dropEvent(QDropEvent* event) {
 void MainWindow::buildLayout() {
     QToolBar* toolBar = addToolBar(tr("Toolbar"));
     toolBar->setMovable(false);
+    toolBar->setObjectName("toolbar");
+    setContextMenuPolicy(Qt::NoContextMenu);
     toolBar->setIconSize({20, 20});
     toolBar->toggleViewAction()->setVisible(false);
     actions_.fill(*toolBar, models_->picker(), backends_->picker());
@@ -141,6 +153,7 @@ void MainWindow::buildLayout() {
     splitter_->setStretchFactor(1, 1);
     pages_->addWidget(welcome_);
     pages_->addWidget(splitter_);
+    pages_->setMinimumHeight(200); // Or the welcome page would keep the docks from growing.
     new ModelQuestions(workbench_, this);
 
     setCentralWidget(new QWidget);
@@ -151,9 +164,13 @@ void MainWindow::buildLayout() {
     column->addWidget(pages_, 1);
 
     summary_->setContentsMargins(12, 0, 8, 0);
+    cost_->setObjectName("link");
+    cost_->setToolTip(tr("Where the time and the memory went"));
+    cost_->setCursor(Qt::PointingHandCursor);
     statusBar()->setSizeGripEnabled(false);
     statusBar()->setFixedHeight(fontMetrics().height() + 16); // Or the image would jump whenever progress appears.
     statusBar()->addPermanentWidget(progress_);
+    statusBar()->addPermanentWidget(cost_);
     statusBar()->addPermanentWidget(summary_);
 }
 
@@ -211,7 +228,10 @@ void MainWindow::connectRunActions() {
     connect(actions_.read, &QAction::triggered, &workbench_, &Workbench::readCurrent);
     connect(actions_.readAll, &QAction::triggered, &workbench_, &Workbench::readAll);
     connect(actions_.stop, &QAction::triggered, &workbench_, &Workbench::cancel);
-    connect(progress_, &ProgressStrip::cancelled, &workbench_, &Workbench::cancel);
+    connect(actions_.stop, &QAction::triggered, &profiler(), &Profiler::cancel);
+    connect(progress_, &ProgressStrip::cancelled, actions_.stop, &QAction::trigger);
+    connect(cost_, &QPushButton::clicked, actions_.showProfile, &QAction::toggle);
+    connect(backends_.get(), &BackendControls::listed, &profiler(), &Profiler::setBackends);
 }
 
 void MainWindow::restoreSettings() {
@@ -227,15 +247,14 @@ void MainWindow::restoreSettings() {
 
 void MainWindow::refresh() {
     const Page* page = workbench_.currentPage();
-    const std::optional<Progress> progress = workbench_.progress();
-    const QImage image = workbench_.picture().image();
+    const std::optional<Progress> progress = workbench_.progress() ? workbench_.progress() : profiler().progress();
     const int rows = workbench_.items().rowCount();
     pages_->setCurrentIndex(page != nullptr ? 1 : 0);
     progress_->setProgress(progress);
     canvas_->setMessage(page != nullptr ? page->error : QString());
     setWindowTitle(page != nullptr ? plainTitle(page->item.shortName()) : QString());
 
-    for (QAction* action : {actions_.close, actions_.read, actions_.showSettings}) {
+    for (QAction* action : {actions_.close, actions_.read, actions_.showSettings, actions_.showProfile}) {
         action->setEnabled(page != nullptr);
     }
     for (QAction* action : {actions_.copy, actions_.selectAll, actions_.saveText}) {
@@ -251,11 +270,20 @@ void MainWindow::refresh() {
     actions_.previous->setEnabled(workbench_.currentRow() > 0);
     actions_.next->setEnabled(workbench_.currentRow() + 1 < rows);
 
-    QStringList facts;
+    showSummary();
+}
+
+void MainWindow::showSummary() {
+    const Page* page = workbench_.currentPage();
+    const QImage image = workbench_.picture().image();
+    cost_->setVisible(page != nullptr && page->result);
     if (page != nullptr && page->result) {
-        facts << tr("%L1 s on %2").arg(page->result->milliseconds / 1000, 0, 'f', 2).arg(page->result->backend) +
-                     (page->result->precision == "f32" ? QString() : " (" + page->result->precision + ')');
+        const PageResult& result = *page->result;
+        cost_->setText(
+            tr("%1 and %2 on %3").arg(timeText(result.milliseconds), bytesText(result.peakBytes), result.backend) +
+            (result.precision == "f32" ? QString() : " (" + result.precision + ')'));
     }
+    QStringList facts;
     if (!image.isNull()) {
         facts << tr("%1 × %2 px").arg(image.width()).arg(image.height())
               << tr("%1%").arg(qRound(canvas_->viewport().zoom() * 100));

@@ -6,6 +6,7 @@
 #include <QMainWindow>
 
 class QLabel;
+class QPushButton;
 class QSplitter;
 class QStackedWidget;
 
@@ -15,6 +16,8 @@ class BackendControls;
 class Canvas;
 class ModelControls;
 class NoticeBar;
+class ProfileDocks;
+class Profiler;
 class ProgressStrip;
 class WelcomePage;
 
@@ -30,6 +33,7 @@ public:
     ~MainWindow() override;
 
     Workbench& workbench() { return workbench_; }
+    Profiler& profiler();
     void open(const QStringList& paths);
     /// Takes images and models alike, as a drop does.
     void accept(const QStringList& paths);
@@ -47,6 +51,7 @@ private:
     void connectRunActions();
     void restoreSettings();
     void refresh();
+    void showSummary();
     void fillRecentMenu();
 
     void copyText();
@@ -63,6 +68,8 @@ private:
     std::unique_ptr<BackendControls> backends_;
     ProgressStrip* progress_;
     QLabel* summary_;
+    QPushButton* cost_;
+    std::unique_ptr<ProfileDocks> profile_;
 };
 
 } // namespace glyphscope::gui

@@ -2,7 +2,7 @@
 
 namespace glyphscope::gui {
 
-Picture::Picture(const QImage& image) : levels_{image} {
+Picture::Picture(const QImage& image, Clock::duration decoding) : levels_{image}, decoding_(decoding) {
     constexpr int kSmallestSide = 256;
     while (std::max(levels_.back().width(), levels_.back().height()) > kSmallestSide) {
         levels_.push_back(

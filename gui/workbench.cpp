@@ -157,11 +157,17 @@ void Workbench::decodeCurrent() {
         Q_EMIT pictureChanged();
         advance();
     };
-    decoding_ = files_.start([item = currentPage()->item](const JobLink&) { return Picture(loadImage(item)); }, present,
-                             [this, present](const QString& message) {
-                                 items_.setOutcome(currentRow_, std::nullopt, message);
-                                 present({});
-                             });
+    decoding_ = files_.start(
+        [item = currentPage()->item](const JobLink&) {
+            const Clock::time_point start = Clock::now();
+            const QImage image = loadImage(item);
+            return Picture(image, Clock::now() - start);
+        },
+        present,
+        [this, present](const QString& message) {
+            items_.setOutcome(currentRow_, std::nullopt, message);
+            present({});
+        });
     wantsCurrent_ = true;
     advance();
 }
@@ -169,6 +175,7 @@ void Workbench::decodeCurrent() {
 void Workbench::settle(int row, std::optional<PageResult> result, const QString& error) {
     reading_ = {};
     items_.setOutcome(row, std::move(result), error);
+    items_.dropOldReports(currentRow_);
     advance();
 }
 
@@ -216,7 +223,7 @@ void Workbench::startReading(int row) {
     listener.done = [this, row](const PageResult& result) { settle(row, result, {}); };
     listener.failed = [this, row](const QString& message) { settle(row, std::nullopt, message); };
     const bool isDecoded = row == currentRow_ && !decoding_.isHeld();
-    reading_ = model_.read(items_.pages()[row].item, isDecoded ? picture_.image() : QImage(), listener);
+    reading_ = model_.read(items_.pages()[row].item, isDecoded ? picture_ : Picture(), listener);
 }
 
 } // namespace glyphscope::gui

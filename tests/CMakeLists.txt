@@ -8,9 +8,7 @@ set(GLYPHSCOPE_TEST_DATA "" CACHE PATH "Folder with data/ and expected/: labelle
 add_library(glyphscope_test_support STATIC
     support/colour_models.cpp
     support/environment.cpp
-    
     support/hub_server.cpp
-    
     support/text_images.cpp)
 target_link_libraries(glyphscope_test_support
     PUBLIC glyphscope_workspace glyphscope_engine_support Qt6::Test
@@ -24,6 +22,10 @@ if(GLYPHSCOPE_FUZZ)
     target_link_libraries(fuzzer PRIVATE glyphscope_fuzz_targets)
     target_link_options(fuzzer PRIVATE -fsanitize=fuzzer)
 endif()
+
+add_executable(profile-cost benchmarks/profile_cost.cpp)
+set_target_properties(profile-cost PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(profile-cost PRIVATE glyphscope_workspace glyphscope_backends)
 
 add_library(faulty_driver MODULE gpu/faulty_driver.cpp)
 
@@ -70,6 +72,7 @@ add_qt_test(engine/onnx_cases onnx_proto)
 add_qt_test(engine/onnx_import onnx_proto)
 add_qt_test(engine/paddle_import glyphscope_paddle_wire)
 add_qt_test(engine/passes)
+add_qt_test(engine/profile)
 add_qt_test(engine/real_models)
 register_test(real_models_avx2 real_models_test ONEDNN_MAX_CPU_ISA=AVX2)
 add_qt_test(engine/session)
@@ -107,6 +110,7 @@ add_qt_test(vision/detection)
 add_qt_test(vision/geometry glyphscope_opencv)
 add_qt_test(vision/reading onnx_proto)
 
+add_qt_test(workspace/comparison)
 add_qt_test(workspace/image_loader)
 add_qt_test(workspace/model_settings)
 add_qt_test(workspace/model_store)
@@ -119,5 +123,6 @@ target_link_libraries(glyphscope_window_driver PUBLIC glyphscope_gui glyphscope_
 add_qt_test(frontends/window glyphscope_window_driver)
 add_qt_test(frontends/window_backends glyphscope_window_driver)
 add_qt_test(frontends/window_models glyphscope_window_driver)
+add_qt_test(frontends/window_profile glyphscope_window_driver)
 
 set_property(TEST accuracy conformance_opencl_64 conformance_opencl_256 upstream_outputs PROPERTY LABELS slow)

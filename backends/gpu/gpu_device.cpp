@@ -37,7 +37,9 @@ Prepared prepareAny(const Op& operation, const StepRequest& request, Queue& queu
                 }
             },
             operation);
-        return std::move(step).finish();
+        Step finished = std::move(step).finish();
+        finished.usesHalf = queue.usesHalf() && weights.matrix && !finished.kernel.starts_with("depthwise");
+        return finished;
     } catch (const Refusal& refusal) {
         return refusal;
     }
@@ -49,6 +51,7 @@ public:
         : name_(std::move(name)), queue_(std::move(runtime), name_, options) {}
 
     std::string name() const override { return name_; }
+    std::string hardware() const override { return join(name_, ' ', queue_.runtime().info().title); }
     std::string precision() const override { return queue_.usesHalf() ? "f16" : "f32"; }
     Accelerator* accelerator() override { return &queue_; }
 

@@ -40,10 +40,9 @@ DeviceBlockPtr Pool::allocate(std::size_t bytes, Accelerator::Lifetime lifetime)
         }
         block.handle = allocateAnew(block.bytes);
     }
-    use_.current += block.bytes;
-    use_.peak = std::max(use_.peak, use_.current);
-    return {new DeviceBlock(block), [this](const DeviceBlock* returned) {
-                giveBack(*returned);
+    use_.add(lifetime, bytes);
+    return {new DeviceBlock(block), [this, lifetime, bytes](const DeviceBlock* returned) {
+                giveBack(*returned, lifetime, bytes);
                 delete returned;
             }};
 }
@@ -64,9 +63,9 @@ void* Pool::allocateAnew(std::size_t bytes) {
     return handle;
 }
 
-void Pool::giveBack(const DeviceBlock& block) {
+void Pool::giveBack(const DeviceBlock& block, Accelerator::Lifetime lifetime, std::size_t asked) {
     const std::scoped_lock lock(mutex_);
-    use_.current -= block.bytes;
+    use_.remove(lifetime, asked);
     idle_.emplace(block.bytes, block.handle);
 }
 
@@ -101,6 +100,11 @@ void Pool::refuse(std::size_t bytes) {
 MemoryUse Pool::use() const {
     const std::scoped_lock lock(mutex_);
     return use_;
+}
+
+void Pool::restartPeaks() {
+    const std::scoped_lock lock(mutex_);
+    use_.restartPeaks();
 }
 
 void Pool::check(DeviceAddress address, std::size_t bytes) const {

@@ -19,12 +19,13 @@ public:
     DeviceBlockPtr allocate(std::size_t bytes, Accelerator::Lifetime lifetime);
     std::size_t largestBlock() const { return largestBlock_; }
     MemoryUse use() const;
+    void restartPeaks();
     /// Throws unless these bytes lie in a block of this pool.
     void check(DeviceAddress address, std::size_t bytes = 0) const;
 
 private:
     void* allocateAnew(std::size_t bytes);
-    void giveBack(const DeviceBlock& block);
+    void giveBack(const DeviceBlock& block, Accelerator::Lifetime lifetime, std::size_t asked);
     void releaseIdle();
     [[noreturn]] void refuse(std::size_t bytes);
 

@@ -13,6 +13,7 @@ public:
     DeviceBlockPtr allocate(std::size_t bytes, Lifetime lifetime) override { return pool_.allocate(bytes, lifetime); }
     std::size_t largestBlock() const override { return pool_.largestBlock(); }
     MemoryUse memoryUse() const override { return pool_.use(); }
+    void restartPeaks() override { pool_.restartPeaks(); }
     std::unique_lock<std::recursive_mutex> claim() override { return std::unique_lock(mutex_); }
     void upload(DeviceAddress target, std::span<const std::byte> bytes) override;
     void download(std::span<std::byte> bytes, DeviceAddress source) override;

@@ -50,7 +50,7 @@ void addFold(StepBuilder& step, const char* kernel, const std::vector<Lanes>& it
         threads = std::max(threads, Dim{lanes.outer} * lanes.chunks * lanes.inner * lanes.share);
     }
     buffers.insert(buffers.begin(), step.table(items));
-    step.launch(kernel, {step.groupsFor(threads), items.size()}, how, std::move(buffers));
+    step.launch(kernel, {step.groupsFor(threads), items.size()}, how, buffers);
 }
 
 std::size_t axisOfInput(const StepBuilder& step, Dim axis) {

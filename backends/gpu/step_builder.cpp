@@ -66,7 +66,7 @@ void StepBuilder::addLaunch(const char* kernel, Grid grid, std::span<const std::
 void StepBuilder::walk(const char* kernel, const std::vector<Walk>& walks, const Walking& how,
                        std::vector<Buffer> buffers) {
     buffers.insert(buffers.begin(), table(walks));
-    launch(kernel, {groupsFor(std::ranges::max(walks, {}, &Walk::count).count), walks.size()}, how, std::move(buffers));
+    launch(kernel, {groupsFor(std::ranges::max(walks, {}, &Walk::count).count), walks.size()}, how, buffers);
 }
 
 void StepBuilder::gemm(const Gemm& sizes, Buffer a, Buffer b, Buffer c) {

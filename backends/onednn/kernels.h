@@ -23,6 +23,14 @@ struct NodeState {
                                const PackedMatrix::ColumnSource& source) {
         return matrices.try_emplace({part, tileRows}, depth, columns, tileRows, source).first->second;
     }
+
+    std::size_t bytes() const {
+        std::size_t sum = table.size() * sizeof(float);
+        for (const auto& [key, packed] : matrices) {
+            sum += packed.bytes();
+        }
+        return sum;
+    }
 };
 
 // convolution.cpp

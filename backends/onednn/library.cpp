@@ -112,6 +112,10 @@ std::string PackedMatrix::kernelName() const {
     return handles_->description.impl_info_str();
 }
 
+std::size_t PackedMatrix::bytes() const {
+    return handles_->panels.size() * handles_->description.weights_desc().get_size();
+}
+
 std::size_t PackedMatrix::scratchBytes() const {
     return handles_->tileBytes() + handles_->productBytes() +
            cacheLines(handles_->description.scratchpad_desc().get_size());

@@ -43,6 +43,7 @@ public:
     Dim panelWidth() const { return panelWidth_; }
     Dim panels() const { return ceilDiv(columns_, panelWidth_); }
     std::string kernelName() const;
+    std::size_t bytes() const;
     /// What one Multiplier needs; a multiple of 64.
     std::size_t scratchBytes() const;
 

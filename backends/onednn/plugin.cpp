@@ -51,8 +51,14 @@ public:
     }
 
     Kernel compile(const Node& node) override {
-        return [operation = node.op, state = std::make_shared<NodeState>(NodeState{workers_})](
-                   const StepRequest& request) { return prepareAny(operation, request, *state); };
+        return [operation = node.op,
+                state = std::make_shared<NodeState>(NodeState{workers_})](const StepRequest& request) {
+            Prepared prepared = prepareAny(operation, request, *state);
+            if (Step* step = std::get_if<Step>(&prepared)) {
+                step->packedBytes = state->bytes();
+            }
+            return prepared;
+        };
     }
 
     Step relayout(const Operand& operand, Layout target) override { return prepareRelayout(operand, target, workers_); }

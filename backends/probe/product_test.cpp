@@ -58,12 +58,13 @@ Lap timeProduct(const std::shared_ptr<Backend>& backend, Dim rows) {
     const Tensors input{wavy({1, kSide, 1, rows})};
     Lap lap{Clock::duration::max(), session.run(input).front()};
     for (int round = 0; round < 3; ++round) {
-        std::vector<RunReport> reports;
-        session.run(input, {.reports = &reports});
-        const std::vector<StepFacts>& steps = *reports.front().steps;
-        lap.time = std::min(
-            lap.time,
-            reports.front().stepTimes[std::ranges::find(steps, "Conv", &StepFacts::type) - steps.begin()].length);
+        Recorder recorder;
+        session.run(input, {.recorder = &recorder});
+        const std::vector<StepFacts>& steps = recorder.runs().front().plan->steps;
+        lap.time = std::min(lap.time, recorder.runs()
+                                          .front()
+                                          .stepTimes[std::ranges::find(steps, "Conv", &StepFacts::type) - steps.begin()]
+                                          .length);
     }
     return lap;
 }

@@ -1,35 +1,25 @@
 #include "core/graph/layer_table.h"
+
 #include <utility>
 
 namespace glyphscope {
-namespace {
 
-/// Counts each stored weight once, also through nodes that only compute constants.
-class ParameterCounter {
-public:
-    explicit ParameterCounter(const Graph& graph) : uncounted_(graph.valueCount()) {
-        for (std::size_t value = 0; value < graph.valueCount(); ++value) {
-            const TensorPtr& constant = graph.constants[value];
-            // Single numbers and integer lists are settings.
-            const bool isWeight = constant && constant->type() == DataType::Float && constant->rank() > 0;
-            uncounted_[value] = isWeight ? constant->count() : 0;
-        }
+ParameterCounter::ParameterCounter(const Graph& graph) : uncounted_(graph.valueCount()) {
+    for (std::size_t value = 0; value < graph.valueCount(); ++value) {
+        const TensorPtr& constant = graph.constants[value];
+        // Single numbers and integer lists are settings.
+        const bool isWeight = constant && constant->type() == DataType::Float && constant->rank() > 0;
+        uncounted_[value] = isWeight ? constant->count() : 0;
     }
+}
 
-    Dim take(const Node& node) {
-        Dim count = 0;
-        for (const ValueId value : node.inputs) {
-            count += value == kAbsent ? 0 : std::exchange(uncounted_[value], 0);
-        }
-        return node.as<op::Resize>() != nullptr ? 0 : count;
+Dim ParameterCounter::take(const Node& node) {
+    Dim count = 0;
+    for (const ValueId value : node.inputs) {
+        count += value == kAbsent ? 0 : std::exchange(uncounted_[value], 0);
     }
-    void passOn(const Node& node) { uncounted_[node.outputs.front()] = take(node); }
-
-private:
-    std::vector<Dim> uncounted_;
-};
-
-} // namespace
+    return node.as<op::Resize>() != nullptr ? 0 : count;
+}
 
 double flopsOf(const Node& node, const ValueInfos& infos) {
     if (infos[node.outputs.front()].late) {

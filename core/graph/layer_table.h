@@ -14,6 +14,18 @@ struct LayerFacts {
     double flops = 0;
 };
 
+/// Counts each stored weight once, also through nodes that only compute constants.
+class ParameterCounter {
+public:
+    explicit ParameterCounter(const Graph& graph);
+
+    Dim take(const Node& node);
+    void passOn(const Node& node) { uncounted_[node.outputs.front()] = take(node); }
+
+private:
+    std::vector<Dim> uncounted_;
+};
+
 /// Two for each multiply-add of a convolution, a product or a recurrence, and one for each cell under a pooling
 /// window, as Darknet counts them. Other operators count as none.
 double flopsOf(const Node& node, const ValueInfos& infos);

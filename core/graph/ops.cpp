@@ -39,6 +39,16 @@ std::string_view nameOf(const Op& operation) {
     return std::visit(Namer{}, operation);
 }
 
+const std::vector<std::string_view>& operatorNames() {
+    static const std::vector<std::string_view> kNames = []<typename... Types>(const std::variant<Types...>&) {
+        std::vector<std::string_view> names{Namer{}(Types{})...};
+        names.insert(names.end(), kFunctionNames.begin(), kFunctionNames.end());
+        names.insert(names.end(), kBinaryNames.begin(), kBinaryNames.end());
+        return names;
+    }(Op());
+    return kNames;
+}
+
 std::size_t outputCount(const Op& operation) {
     if (const auto* split = std::get_if<op::Split>(&operation)) {
         return split->parts;

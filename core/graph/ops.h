@@ -360,6 +360,8 @@ concept ViewOp = std::is_same_v<T, op::Reshape> || std::is_same_v<T, op::Flatten
 bool isView(const Op& operation);
 std::string_view nameOf(Function function);
 std::string_view nameOf(const Op& operation);
+/// All that the function above can give.
+const std::vector<std::string_view>& operatorNames();
 std::size_t outputCount(const Op& operation);
 /// Null for operators that have none.
 Epilogue* epilogueOf(Op& operation);

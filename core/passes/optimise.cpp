@@ -89,7 +89,7 @@ void fuse(Graph& graph, HostEvaluator evaluate, std::vector<PassReport>& reports
 
 } // namespace
 
-Graph optimise(Graph graph, HostEvaluator evaluate, std::vector<PassReport>* reports) {
+Graph optimise(Graph graph, HostEvaluator evaluate, std::vector<PassReport>* reports, bool fuses) {
     std::vector<PassReport> done;
     std::size_t nodes = graph.nodes.size();
     const auto note = [&](const char* name) {
@@ -101,7 +101,9 @@ Graph optimise(Graph graph, HostEvaluator evaluate, std::vector<PassReport>* rep
     note("drop unused operators");
     foldConstants(graph, evaluate);
     note("fold constants");
-    fuse(graph, evaluate, done);
+    if (fuses) {
+        fuse(graph, evaluate, done);
+    }
     removeUnused(graph);
     if (reports != nullptr) {
         *reports = std::move(done);

@@ -17,6 +17,6 @@ struct PassReport {
 };
 
 /// Folds constants, fuses operators and drops what no output needs. Results change by rounding at most.
-Graph optimise(Graph graph, HostEvaluator evaluate, std::vector<PassReport>* reports = nullptr);
+Graph optimise(Graph graph, HostEvaluator evaluate, std::vector<PassReport>* reports = nullptr, bool fuses = true);
 
 } // namespace glyphscope

@@ -1,9 +1,12 @@
 #pragma once
 
-#include "core/runtime/run_report.h"
+#include "core/runtime/clock.h"
+#include "core/runtime/memory_use.h"
 
+#include <memory>
 #include <mutex>
 #include <span>
+#include <vector>
 
 namespace glyphscope {
 
@@ -22,16 +25,10 @@ struct DeviceAddress {
     std::size_t offset = 0;
 };
 
-struct MemoryUse {
-    std::size_t current = 0;
-    std::size_t peak = 0;
-    std::size_t reserved = 0; ///< Also the blocks that are kept for reuse.
-};
-
 /// What a device has if it computes in its own memory, from a queue. Any thread may use it.
 class Accelerator {
 public:
-    enum class Lifetime { Run, Model };
+    using Lifetime = MemoryUse::Purpose;
 
     Accelerator() = default;
     Accelerator(const Accelerator&) = delete;
@@ -42,6 +39,7 @@ public:
     virtual DeviceBlockPtr allocate(std::size_t bytes, Lifetime lifetime) = 0;
     virtual std::size_t largestBlock() const = 0;
     virtual MemoryUse memoryUse() const = 0;
+    virtual void restartPeaks() = 0;
 
     /// Keeps other threads' work out of the queue.
     [[nodiscard]] virtual std::unique_lock<std::recursive_mutex> claim() = 0;

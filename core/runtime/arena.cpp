@@ -51,11 +51,13 @@ Arena ArenaPool::take(std::size_t bytes) {
         idle_.erase(largest);
     }
     arena.reserve(bytes);
+    count(MemoryUse::Purpose::Run, bytes);
     return arena;
 }
 
-void ArenaPool::giveBack(Arena arena) {
+void ArenaPool::giveBack(Arena arena, std::size_t bytes) {
     const std::scoped_lock lock(mutex_);
+    use_.remove(MemoryUse::Purpose::Run, bytes);
     idle_.push_back(std::move(arena));
 }
 
@@ -66,6 +68,29 @@ std::size_t ArenaPool::idleBytes() const {
         bytes += arena.size();
     }
     return bytes;
+}
+
+void ArenaPool::count(MemoryUse::Purpose purpose, std::size_t bytes) {
+    const std::scoped_lock lock(mutex_);
+    use_.add(purpose, bytes);
+}
+
+void ArenaPool::discount(MemoryUse::Purpose purpose, std::size_t bytes) {
+    const std::scoped_lock lock(mutex_);
+    use_.remove(purpose, bytes);
+}
+
+MemoryUse ArenaPool::use() const {
+    const std::size_t idle = idleBytes();
+    const std::scoped_lock lock(mutex_);
+    MemoryUse use = use_;
+    use.reserved = use.current + idle;
+    return use;
+}
+
+void ArenaPool::restartPeaks() {
+    const std::scoped_lock lock(mutex_);
+    use_.restartPeaks();
 }
 
 } // namespace glyphscope

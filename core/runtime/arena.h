@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/runtime/memory_use.h"
+
 #include <cstddef>
 #include <memory>
 #include <mutex>
@@ -24,17 +26,25 @@ private:
     std::size_t size_ = 0;
 };
 
-/// Lends an arena to each run in progress, so that networks which run in turn share their memory.
+/// Lends an arena to each run in progress, so that networks which run in turn share their memory. It also keeps
+/// the count of what else a backend holds on the host.
 class ArenaPool {
 public:
     Arena take(std::size_t bytes);
-    void giveBack(Arena arena);
+    /// `bytes` are those that were asked for.
+    void giveBack(Arena arena, std::size_t bytes);
     /// The bytes of the arenas that are not lent out.
     std::size_t idleBytes() const;
+
+    void count(MemoryUse::Purpose purpose, std::size_t bytes);
+    void discount(MemoryUse::Purpose purpose, std::size_t bytes);
+    MemoryUse use() const;
+    void restartPeaks();
 
 private:
     mutable std::mutex mutex_;
     std::vector<Arena> idle_;
+    MemoryUse use_;
 };
 
 } // namespace glyphscope

@@ -4,7 +4,17 @@
 #include "core/runtime/arena.h"
 #include "core/runtime/device.h"
 
+#include <set>
+
 namespace glyphscope {
+
+/// A user's ways around a device's faults.
+struct Tuning {
+    std::set<std::string> movedTypes{}; ///< Operators that skip the first device.
+    bool fuses = true;
+
+    friend bool operator==(const Tuning&, const Tuning&) = default;
+};
 
 /// What sessions run on. A node that one device refuses falls to the next; the last refuses nothing.
 struct Backend {
@@ -19,6 +29,7 @@ struct Backend {
     std::vector<std::shared_ptr<Device>> devices;
     HostEvaluator evaluate;
     ArenaPool arenas;
+    Tuning tuning; ///< Set before any network is loaded.
     /// Why "auto" did not take a GPU that had looked usable; otherwise empty.
     std::string passedOver;
 };

@@ -88,6 +88,9 @@ struct Step {
     std::function<void(const Buffers&)> run{};
     /// What an accelerator's kernels need to know about each item. All tables of a plan are uploaded together.
     std::vector<std::byte> table{};
+    bool usesHalf = false;
+    /// All the host memory that its kernel holds by now, such as packed weights.
+    std::size_t packedBytes = 0;
 
     /// A step that reads the listed inputs and writes every output, all densely in one layout.
     static Step dense(std::string kernel, const StepRequest& request, Layout layout,
@@ -128,6 +131,8 @@ public:
     virtual std::string name() const = 0;
     /// The hardware and library behind it, for people.
     virtual std::string description() const = 0;
+    /// Tells it from other devices, whatever its options.
+    virtual std::string hardware() const { return name(); }
 
     /// As `--precision` spells it.
     virtual std::string precision() const { return "f32"; }

@@ -2,24 +2,44 @@
 
 namespace glyphscope {
 
+namespace {
+
+Tensor withChannelsFirst(const Tensor& stored) {
+    const Shape& shape = stored.shape();
+    const Dim pixels = shape[2] * shape[3];
+    Tensor plain(stored.type(), shape);
+    withElementType(stored.type(), [&]<typename T>(T) {
+        const T* next = stored.values<T>().data();
+        for (Dim pixel = 0; pixel < shape[0] * pixels; ++pixel) {
+            T* first = plain.values<T>().data() + pixel / pixels * shape[1] * pixels + pixel % pixels;
+            for (Dim channel = 0; channel < shape[1]; ++channel) {
+                first[channel * pixels] = *next++;
+            }
+        }
+    });
+    return plain;
+}
+
+} // namespace
+
 Execution::Execution(const Plan& plan, Backend& backend)
     : plan_(plan), pool_(backend.arenas), accelerator_(backend.accelerator()) {
     if (accelerator_ != nullptr) {
         claim_ = accelerator_->claim();
         const std::size_t segment = accelerator_->largestBlock();
-        const std::size_t total = plan.device.memory.arenaBytes;
+        const std::size_t total = plan.facts->device.memory.arenaBytes;
         // A tensor past the largest allocation is asked for whole, so that the error tells its size.
-        const std::size_t largest = std::ranges::max(plan.device.blocks, {}, &Block::bytes).bytes;
+        const std::size_t largest = std::ranges::max(plan.facts->device.blocks, {}, &Block::bytes).bytes;
         for (std::size_t start = 0; start <= total; start += segment) {
             segments_.push_back(accelerator_->allocate(largest > segment ? largest : std::min(segment, total - start),
                                                        Accelerator::Lifetime::Run));
         }
     }
-    arena_ = pool_.take(plan.host.memory.arenaBytes);
+    arena_ = pool_.take(plan.facts->host.memory.arenaBytes);
 }
 
 Execution::~Execution() {
-    pool_.giveBack(std::move(arena_));
+    pool_.giveBack(std::move(arena_), plan_.facts->host.memory.arenaBytes);
 }
 
 void Execution::load(const std::vector<Tensors>& items) const {
@@ -43,7 +63,7 @@ void Execution::load(const std::vector<Tensors>& items) const {
 
 std::vector<Interval> Execution::run(const std::vector<Tensors>& items, const RunContext& context) {
     load(items);
-    const bool marks = accelerator_ != nullptr && context.reports != nullptr;
+    const bool marks = accelerator_ != nullptr && context.recorder != nullptr;
     const Clock::time_point origin = Clock::now();
     if (marks) {
         accelerator_->mark();
@@ -56,6 +76,9 @@ std::vector<Interval> Execution::run(const std::vector<Tensors>& items, const Ru
         const Clock::time_point start = Clock::now();
         runStep(index, buffers);
         times.push_back(Interval::since(start));
+        if (context.watcher != nullptr) {
+            show(index, *context.watcher);
+        }
         if (marks) {
             accelerator_->mark();
         }
@@ -63,7 +86,7 @@ std::vector<Interval> Execution::run(const std::vector<Tensors>& items, const Ru
     const std::vector<Clock::duration> reached =
         accelerator_ != nullptr ? accelerator_->finish() : std::vector<Clock::duration>();
     for (std::size_t index = 0; marks && index < times.size(); ++index) {
-        if (plan_.steps[index].isQueued) {
+        if (plan_.facts->steps[index].isQueued) {
             times[index] = {origin + reached[index], reached[index + 1] - reached[index]};
         }
     }
@@ -89,9 +112,34 @@ void Execution::runStep(std::size_t index, Buffers& buffers) const {
     try {
         step.run(buffers);
     } catch (const Error& error) {
-        const StepFacts& facts = (*plan_.facts)[index];
+        const StepFacts& facts = plan_.facts->steps[index];
         throw error.within(join(step.node != nullptr ? step.node->describe() : facts.type, " on ", facts.backend));
     }
+}
+
+void Execution::show(std::size_t index, const Watcher& watcher) const {
+    const PlannedStep& step = plan_.steps[index];
+    for (std::size_t output = 0; output < step.written.size(); ++output) {
+        if (const ValueId value = step.node->outputs[output]; watcher.wants(value)) {
+            watcher.see(plan_.facts->steps[index], value, copyOut(step.written[output], step.outputs[output]));
+        }
+    }
+}
+
+std::vector<Tensor> Execution::copyOut(const Operand& operand, const Location& location) const {
+    std::vector<Tensor> items;
+    for (const Dim offset : operand.offsets()) {
+        const Tensor stored(operand.type, operand.shapes[items.size()]);
+        const std::size_t start = offset * sizeOf(operand.type);
+        if (location.isOnDevice) {
+            const DeviceAddress first = deviceAddress(location);
+            accelerator_->download(stored.bytes(), {first.block, first.offset + start});
+        } else {
+            std::copy_n(hostAddress(location) + start, stored.bytes().size(), stored.bytes().data());
+        }
+        items.push_back(operand.layout == Layout::Plain ? stored : withChannelsFirst(stored));
+    }
+    return items;
 }
 
 std::vector<Tensors> Execution::results(std::size_t itemCount) const {
@@ -111,7 +159,7 @@ std::byte* Execution::hostAddress(const Location& location) const {
         return nullptr;
     }
     if (location.block != Location::kNoBlock) {
-        return arena_.data() + plan_.host.memory.offsets[location.block];
+        return arena_.data() + plan_.facts->host.memory.offsets[location.block];
     }
     return location.constant != nullptr ? location.constant->bytes().data() : nullptr;
 }
@@ -120,7 +168,7 @@ DeviceAddress Execution::deviceAddress(const Location& location) const {
     if (!location.isOnDevice || location.block == Location::kNoBlock) {
         return {location.resident};
     }
-    const std::size_t offset = plan_.device.memory.offsets[location.block];
+    const std::size_t offset = plan_.facts->device.memory.offsets[location.block];
     const std::size_t segment = accelerator_->largestBlock();
     return {segments_[offset / segment].get(), offset % segment};
 }

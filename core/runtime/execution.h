@@ -17,13 +17,15 @@ public:
     Execution& operator=(const Execution&) = delete;
     ~Execution();
 
-    /// Gives each step's time. Those of queued steps are the device's own, if the context asks for reports.
+    /// Gives each step's time. Those of queued steps are the device's own, if the context has a recorder.
     std::vector<Interval> run(const std::vector<Tensors>& items, const RunContext& context);
     std::vector<Tensors> results(std::size_t itemCount) const;
 
 private:
     void load(const std::vector<Tensors>& items) const;
     void runStep(std::size_t index, Buffers& buffers) const;
+    void show(std::size_t index, const Watcher& watcher) const;
+    std::vector<Tensor> copyOut(const Operand& operand, const Location& location) const;
     std::byte* hostAddress(const Location& location) const;
     DeviceAddress deviceAddress(const Location& location) const;
 

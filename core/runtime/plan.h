@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/runtime/device.h"
-#include "core/runtime/memory_planner.h"
+
 #include "core/runtime/run_report.h"
 
 namespace glyphscope {
@@ -21,8 +21,8 @@ struct PlannedStep {
     std::vector<Location> inputs;
     std::vector<Location> outputs;
     Location scratch;
-    const Node* node = nullptr; ///< Null for the steps that planning adds.
-    bool isQueued = false;      ///< It returns before the device has done it.
+    const Node* node = nullptr;     ///< Null for the steps that planning adds.
+    std::vector<Operand> written{}; ///< A node's outputs, as they are stored.
     std::size_t tableOffset = 0;
 };
 
@@ -32,20 +32,13 @@ struct Port {
     Location location;
 };
 
-/// The contents of one arena.
-struct Space {
-    std::vector<Block> blocks;
-    MemoryPlan memory;
-};
-
 /// Everything needed to run a graph on one set of input shapes. It holds no weights and no arena.
 struct Plan {
     std::vector<PlannedStep> steps;
-    std::shared_ptr<const std::vector<StepFacts>> facts; ///< One per step.
+    std::shared_ptr<PlanFacts> facts = std::make_shared<PlanFacts>();
     std::vector<Port> inputs;
     std::vector<Port> outputs;
-    Space host;
-    Space device;
+
     std::vector<std::byte> tables; ///< Of all steps.
     Location tablesLocation;
 };

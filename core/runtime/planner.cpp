@@ -1,6 +1,9 @@
 #include "core/runtime/planner.h"
 
 #include "core/graph/error.h"
+#include "core/graph/layer_table.h"
+
+#include <numeric>
 
 namespace glyphscope {
 namespace {
@@ -27,7 +30,7 @@ public:
     Plan build() && {
         for (const GraphInput& input : graph_.inputs) {
             const Operand operand = operandOf(input.value);
-            plan_.inputs.push_back({operand, addBlock(operand.denseBytes(), false)});
+            plan_.inputs.push_back({operand, addBlock(operand.denseBytes(), false, Space::Role::Input)});
             copies_[input.value].push_back({Layout::Plain, plan_.inputs.back().location});
         }
         for (std::size_t index = 0; index < graph_.nodes.size(); ++index) {
@@ -39,13 +42,15 @@ public:
         for (const Port& output : plan_.outputs) {
             keepAlive(output.location);
         }
-        plan_.host.memory = planMemory(plan_.host.blocks);
+        facts_.host.memory = planMemory(facts_.host.blocks);
         if (accelerator_ != nullptr) {
-            plan_.tablesLocation = addBlock(plan_.tables.size(), true);
-            plan_.device.blocks.back().firstStep = 0;
-            plan_.device.memory = planMemory(plan_.device.blocks, accelerator_->largestBlock());
+            plan_.tablesLocation = addBlock(plan_.tables.size(), true, Space::Role::Tables);
+            facts_.device.blocks.back().firstStep = 0;
+            facts_.device.memory = planMemory(facts_.device.blocks, accelerator_->largestBlock());
         }
-        plan_.facts = std::make_shared<const std::vector<StepFacts>>(std::move(facts_));
+        for (TensorInfo& info : infos_.front()) {
+            facts_.shapes.push_back(std::move(info.shape));
+        }
         return std::move(plan_);
     }
 
@@ -60,12 +65,13 @@ private:
     int nextStep() const { return static_cast<int>(plan_.steps.size()); }
 
     Device* acceleratedDevice() const { return planner_.backend_.devices.front().get(); }
-    std::vector<Block>& blocksOn(bool isOnDevice) { return isOnDevice ? plan_.device.blocks : plan_.host.blocks; }
+    Space& spaceOn(bool isOnDevice) { return isOnDevice ? facts_.device : facts_.host; }
 
-    Location addBlock(std::size_t bytes, bool isOnDevice) {
-        std::vector<Block>& blocks = blocksOn(isOnDevice);
-        blocks.push_back({bytes, nextStep(), nextStep()});
-        return {static_cast<int>(blocks.size() - 1), isOnDevice};
+    Location addBlock(std::size_t bytes, bool isOnDevice, Space::Role role) {
+        Space& space = spaceOn(isOnDevice);
+        space.blocks.push_back({bytes, nextStep(), nextStep()});
+        space.roles.push_back(role);
+        return {static_cast<int>(space.blocks.size() - 1), isOnDevice};
     }
 
     /// Keeps a block until the step that is added next, and returns its size.
@@ -73,7 +79,7 @@ private:
         if (location.block == Location::kNoBlock) {
             return location.constant != nullptr ? location.constant->bytes().size() : 0;
         }
-        Block& block = blocksOn(location.isOnDevice)[location.block];
+        Block& block = spaceOn(location.isOnDevice).blocks[location.block];
         block.lastStep = nextStep();
         return block.bytes;
     }
@@ -99,25 +105,27 @@ private:
         PlannedStep planned{std::move(step.run),
                             std::move(inputs),
                             {},
-                            step.scratchBytes > 0 ? addBlock(step.scratchBytes, writesOnDevice) : Location{}};
-        planned.isQueued = writesOnDevice || std::ranges::any_of(planned.inputs, &Location::isOnDevice);
+                            step.scratchBytes > 0 ? addBlock(step.scratchBytes, writesOnDevice, Space::Role::Scratch)
+                                                  : Location{}};
+        facts.isQueued = writesOnDevice || std::ranges::any_of(planned.inputs, &Location::isOnDevice);
         planned.tableOffset = plan_.tables.size();
         plan_.tables.insert(plan_.tables.end(), step.table.begin(), step.table.end());
         for (const Location& input : planned.inputs) {
             facts.inputBytes += keepAlive(input);
         }
         for (const Step::Write& write : step.writes) {
-            planned.outputs.push_back(addBlock(write.bytes, writesOnDevice));
+            planned.outputs.push_back(addBlock(write.bytes, writesOnDevice, Space::Role::Output));
             facts.outputBytes += write.bytes;
         }
         facts.kernel = std::move(step.kernel);
         facts.scratchBytes = step.scratchBytes;
-        facts_.push_back(std::move(facts));
+        facts_.steps.push_back(std::move(facts));
         return plan_.steps.emplace_back(std::move(planned)).outputs;
     }
 
     /// Stores a value that was computed while planning.
-    Location addLiteral(const Operand& operand) {
+    Location addLiteral(ValueId value) {
+        const Operand operand = operandOf(value);
         Step step{"copy", {}, {{Layout::Plain, operand.denseBytes()}}};
         step.run = [known = operand.known](const Buffers& buffers) {
             std::byte* next = buffers.outputs[0];
@@ -125,12 +133,13 @@ private:
                 next = std::ranges::copy(item->bytes(), next).out;
             }
         };
-        return addStep(std::move(step), {}, {.name = "planned value", .type = "Literal", .backend = "host"}, false)
+        return addStep(std::move(step), {},
+                       {.name = "planned value", .type = "Literal", .backend = "host", .value = value}, false)
             .front();
     }
 
     /// Copies a value to the other side.
-    Location addTransfer(const Location& source, std::size_t bytes) {
+    Location addTransfer(ValueId value, const Location& source, std::size_t bytes) {
         if (source.constant != nullptr) {
             DeviceBlockPtr& resident = planner_.residents_[source.constant];
             if (!resident) {
@@ -145,7 +154,8 @@ private:
         };
         const StepFacts facts{.name = source.isOnDevice ? "to the host" : "to the device",
                               .type = source.isOnDevice ? "Download" : "Upload",
-                              .backend = acceleratedDevice()->name()};
+                              .backend = acceleratedDevice()->name(),
+                              .value = value};
         return addStep(std::move(step), {source}, facts, !source.isOnDevice).front();
     }
 
@@ -154,8 +164,7 @@ private:
         std::vector<Copy>& copies = copies_[value];
         if (copies.empty()) {
             const Tensor* constant = graph_.constant(value);
-            copies.push_back(
-                {Layout::Plain, constant != nullptr ? Location{.constant = constant} : addLiteral(operandOf(value))});
+            copies.push_back({Layout::Plain, constant != nullptr ? Location{.constant = constant} : addLiteral(value)});
         }
         const bool onDevice = reader != nullptr && reader->accelerator() != nullptr;
         const auto isHere = [onDevice](const Copy& copy) { return copy.location.isOnDevice == onDevice; };
@@ -170,11 +179,11 @@ private:
         const Copy first = copies.front();
         if (first.location.isOnDevice && !onDevice) {
             const Location source = obtain(value, layout, acceleratedDevice());
-            return copies.emplace_back(Copy{layout, addTransfer(source, operand.denseBytes())}).location;
+            return copies.emplace_back(Copy{layout, addTransfer(value, source, operand.denseBytes())}).location;
         }
         const auto here = std::ranges::find_if(copies, isHere);
         if (here == copies.end()) {
-            copies.push_back({first.layout, addTransfer(first.location, operand.denseBytes()), reader});
+            copies.push_back({first.layout, addTransfer(value, first.location, operand.denseBytes()), reader});
             return obtain(value, layout, reader);
         }
 
@@ -183,7 +192,8 @@ private:
         Device& converter = layout == Layout::Plain ? *source.writer : *reader;
         const StepFacts facts{.name = layout == Layout::Plain ? "to plain" : "to channels-last",
                               .type = "Relayout",
-                              .backend = converter.name()};
+                              .backend = converter.name(),
+                              .value = value};
         const Location result =
             addStep(converter.relayout(operand, layout), {source.location}, facts, onDevice).front();
         return copies.emplace_back(Copy{layout, result, &converter}).location;
@@ -214,16 +224,21 @@ private:
             request.outputs.push_back(operandOf(value));
         }
 
-        StepFacts facts{node.name, std::string(nameOf(node.op)), node.sources};
+        StepFacts facts = factsOf(node);
         const auto& devices = planner_.backend_.devices;
-        for (std::size_t choice = 0; choice < devices.size(); ++choice) {
+        const bool isMoved = devices.size() > 1 && planner_.backend_.tuning.movedTypes.contains(facts.type);
+        if (isMoved) {
+            facts.fallbackReason = join("you have moved this type off ", devices.front()->name());
+        }
+        for (std::size_t choice = isMoved ? 1 : 0; choice < devices.size(); ++choice) {
             Kernel& kernel = planner_.kernels_[index][choice];
             if (!kernel) {
                 kernel = devices[choice]->compile(node);
             }
             Prepared prepared = kernel(request);
             if (Step* step = std::get_if<Step>(&prepared)) {
-                addNodeStep(node, *devices[choice], std::move(*step), std::move(facts));
+                planner_.countPacked(index, step->packedBytes);
+                addNodeStep(node, *devices[choice], std::move(*step), std::move(facts), std::move(request.outputs));
                 return;
             }
             if (choice == 0) {
@@ -233,21 +248,40 @@ private:
         fail(ErrorKind::Unsupported, node.describe(), ": ", facts.fallbackReason);
     }
 
-    void addNodeStep(const Node& node, Device& device, Step step, StepFacts facts) {
+    StepFacts factsOf(const Node& node) const {
+        StepFacts facts{node.name, std::string(nameOf(node.op)), node.sources};
+        facts.value = node.outputs.front();
+        facts.isHelper = false;
+        std::ranges::copy_if(node.inputs, std::back_inserter(facts.operands),
+                             [&](ValueId value) { return value != kAbsent && !infos_.front()[value].known; });
+        for (const ValueInfos& item : infos_) {
+            facts.flops += flopsOf(node, item);
+        }
+        return facts;
+    }
+
+    void addNodeStep(const Node& node, Device& device, Step step, StepFacts facts, std::vector<Operand> written) {
         std::vector<Location> inputs(node.inputs.size());
         for (std::size_t index = 0; index < inputs.size(); ++index) {
             if (const std::optional<Layout> layout = step.reads[index]) {
                 inputs[index] = obtain(node.inputs[index], *layout, &device);
+            } else if (const Tensor* weights = graph_.constant(node.inputs[index])) {
+                facts.weightBytes += weights->bytes().size() / (step.usesHalf ? 2 : 1);
             }
         }
         facts.backend = device.name();
+        const DataType type = infos_.front()[node.inputs.front()].type;
+        const char* floats = step.usesHalf ? "f16" : "f32";
+        facts.precision = type == DataType::Float ? floats : nameOf(type);
         const std::vector<Step::Write> writes = step.writes;
         const std::vector<Location> outputs =
             addStep(std::move(step), std::move(inputs), std::move(facts), device.accelerator() != nullptr);
         plan_.steps.back().node = &node;
         for (std::size_t index = 0; index < outputs.size(); ++index) {
             copies_[node.outputs[index]].push_back({writes[index].layout, outputs[index], &device});
+            written[index].layout = writes[index].layout;
         }
+        plan_.steps.back().written = std::move(written);
     }
 
     Planner& planner_;
@@ -255,12 +289,30 @@ private:
     Accelerator* accelerator_;
     std::vector<ValueInfos> infos_;         ///< By item.
     std::vector<std::vector<Copy>> copies_; ///< By value; the first is the one that its producer wrote.
-    std::vector<StepFacts> facts_;
     Plan plan_;
+    PlanFacts& facts_ = *plan_.facts;
 };
 
-Planner::Planner(const Graph& graph, const Backend& backend)
-    : graph_(graph), backend_(backend), kernels_(graph.nodes.size(), std::vector<Kernel>(backend.devices.size())) {}
+Planner::Planner(const Graph& graph, Backend& backend)
+    : graph_(graph), backend_(backend), kernels_(graph.nodes.size(), std::vector<Kernel>(backend.devices.size())),
+      packedBytes_(graph.nodes.size()) {
+    for (const TensorPtr& constant : graph.constants) {
+        weightBytes_ += constant ? constant->bytes().size() : 0;
+    }
+    backend.arenas.count(MemoryUse::Purpose::Model, weightBytes_);
+}
+
+Planner::~Planner() {
+    backend_.arenas.discount(MemoryUse::Purpose::Model, weightBytes_);
+    backend_.arenas.discount(MemoryUse::Purpose::Cache, std::reduce(packedBytes_.begin(), packedBytes_.end()));
+}
+
+void Planner::countPacked(std::size_t node, std::size_t bytes) {
+    if (std::size_t& counted = packedBytes_[node]; bytes > counted) {
+        backend_.arenas.count(MemoryUse::Purpose::Cache, bytes - counted);
+        counted = bytes;
+    }
+}
 
 Plan Planner::plan(const PackShapes& shapes) {
     return Builder(*this, shapes).build();

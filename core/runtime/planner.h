@@ -12,17 +12,24 @@ using PackShapes = std::vector<std::vector<Shape>>;
 class Planner {
 public:
     /// Both arguments must outlive the planner, and the planner its plans.
-    Planner(const Graph& graph, const Backend& backend);
+    Planner(const Graph& graph, Backend& backend);
+    Planner(const Planner&) = delete;
+    Planner& operator=(const Planner&) = delete;
+    ~Planner();
 
     Plan plan(const PackShapes& shapes);
 
 private:
     class Builder;
 
+    void countPacked(std::size_t node, std::size_t bytes);
+
     const Graph& graph_;
-    const Backend& backend_;
+    Backend& backend_;
+    std::size_t weightBytes_ = 0;
     /// By node, then by device; each is compiled when first needed.
     std::vector<std::vector<Kernel>> kernels_;
+    std::vector<std::size_t> packedBytes_; ///< By node.
     /// The constants that steps read on the accelerator.
     std::map<const Tensor*, DeviceBlockPtr> residents_;
 };

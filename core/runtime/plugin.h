@@ -7,7 +7,7 @@
 
 namespace glyphscope {
 
-inline constexpr int kPluginAbi = 3;
+inline constexpr int kPluginAbi = 4;
 
 /// What a plugin's one exported function, `extern "C" const PluginEntry* glyphscopePlugin()`, returns.
 struct PluginEntry {

@@ -1,22 +1,37 @@
 #pragma once
 
 #include "core/graph/error.h"
-#include "core/runtime/run_report.h"
+#include "core/graph/tensor.h"
+#include "core/runtime/job_report.h"
 
+#include <functional>
 #include <stop_token>
 
 namespace glyphscope {
 
+/// Looks at what a network's operators write. That makes a run slow.
+struct Watcher {
+    std::function<bool(int value)> wants;
+    /// Gets a plain copy for each item.
+    std::function<void(const StepFacts& step, int value, std::vector<Tensor> items)> see;
+};
+
 /// How a caller steers and watches runs.
 struct RunContext {
     std::stop_token stop{};
-    /// If set, each run appends its report.
-    std::vector<RunReport>* reports = nullptr;
+    Recorder* recorder = nullptr;
+    const Watcher* watcher = nullptr;
 
     /// Throws Cancelled if a stop was requested.
     void checkpoint() const {
         if (stop.stop_requested()) {
             throw Cancelled{};
+        }
+    }
+    /// See Recorder. After a network's run, the thread is in Stage::Finish.
+    void enter(std::optional<Stage> stage) const {
+        if (recorder != nullptr) {
+            recorder->enter(stage);
         }
     }
 };

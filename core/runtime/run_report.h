@@ -1,14 +1,24 @@
 #pragma once
 
-#include <chrono>
+#include "core/graph/shape.h"
+#include "core/runtime/clock.h"
+#include "core/runtime/memory_planner.h"
+
 #include <memory>
-#include <string>
 #include <thread>
-#include <vector>
 
 namespace glyphscope {
 
-using Clock = std::chrono::steady_clock;
+struct Outline;
+
+/// Names an operator alike in every plan and on every backend, and also after fusion, which keeps the last output.
+struct OperatorId {
+    std::string network{};
+    int value = -1;       ///< The first that it writes.
+    std::string helper{}; ///< The name of a step that planning has added to move that value.
+
+    friend auto operator<=>(const OperatorId&, const OperatorId&) = default;
+};
 
 /// What planning decided about a step.
 struct StepFacts {
@@ -21,13 +31,33 @@ struct StepFacts {
     std::size_t inputBytes = 0;
     std::size_t outputBytes = 0;
     std::size_t scratchBytes = 0;
+    std::size_t weightBytes = 0; ///< Those that its kernel holds; they are no inputs.
+    double flops = 0;
+    std::string precision{};
+    std::vector<int> operands{}; ///< The values that it reads, without constants.
+    int value = -1;
+    bool isHelper = true;  ///< It is no node of the graph.
+    bool isQueued = false; ///< It returns before the device has done it.
+
+    OperatorId idIn(const std::string& network) const { return {network, value, isHelper ? name : std::string()}; }
+    bool isTransfer() const { return isHelper && (type == "Upload" || type == "Download"); }
 };
 
-struct Interval {
-    Clock::time_point start{};
-    Clock::duration length{};
+/// The contents of one arena.
+struct Space {
+    enum class Role { Input, Output, Scratch, Tables };
 
-    static Interval since(Clock::time_point start) { return {start, Clock::now() - start}; }
+    std::vector<Block> blocks;
+    std::vector<Role> roles; ///< One per block.
+    MemoryPlan memory;
+};
+
+/// The part of a plan that outlives it in reports.
+struct PlanFacts {
+    std::vector<StepFacts> steps;
+    Space host;
+    Space device;
+    std::vector<Shape> shapes; ///< By value, for the first item.
 };
 
 /// One run of one network.
@@ -35,12 +65,12 @@ struct RunReport {
     std::string network;
     std::thread::id thread; ///< Runs on different threads may overlap.
     std::size_t items = 0;
-    std::size_t arenaBytes = 0;
+    bool isFirst = false; ///< Of its network, since that was loaded.
     Interval whole;
-    Interval planning; ///< Includes packing the weights in a network's first run.
-    std::shared_ptr<const std::vector<StepFacts>> steps;
+    Interval planning; ///< Includes compiling, and packing the weights.
+    std::shared_ptr<const PlanFacts> plan;
     std::vector<Interval> stepTimes; ///< One per step.
-    std::size_t deviceArenaBytes = 0;
+    std::shared_ptr<const Outline> outline;
 };
 
 } // namespace glyphscope

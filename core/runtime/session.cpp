@@ -1,12 +1,21 @@
 #include "core/runtime/session.h"
 
 #include "core/graph/error.h"
+#include "core/passes/outline.h"
 
 namespace glyphscope {
 
-Session::Session(std::string name, Graph graph, std::shared_ptr<Backend> backend)
+Session::Session(std::string name, Graph graph, std::shared_ptr<Backend> backend,
+                 std::shared_ptr<const Outline> outline)
     : name_(std::move(name)), graph_(std::move(graph)), tail_(graph_), backend_(std::move(backend)),
-      planner_(graph_, *backend_) {}
+      outline_(std::move(outline)), planner_(graph_, *backend_) {}
+
+std::unique_ptr<Session> Session::optimised(std::string name, Graph graph, const std::shared_ptr<Backend>& backend) {
+    auto outline = std::make_shared<Outline>(Outline{outlineOf(graph)});
+    graph = optimise(std::move(graph), backend->evaluate, &outline->passes, backend->tuning.fuses);
+    outline->setOptimised(graph);
+    return std::make_unique<Session>(std::move(name), std::move(graph), backend, std::move(outline));
+}
 
 Tensors Session::run(const Tensors& inputs, const RunContext& context) {
     return runPacked({inputs}, context).front();
@@ -19,7 +28,7 @@ std::vector<Tensors> Session::runPacked(const std::vector<Tensors>& items, const
     try {
         return runTogether(items, context);
     } catch (const Error& error) {
-        if (error.kind() != ErrorKind::DeviceMemory || items.size() == 1) {
+        if (error.kind() != ErrorKind::DeviceMemory || items.size() == 1 || context.watcher != nullptr) {
             throw;
         }
     }
@@ -31,33 +40,32 @@ std::vector<Tensors> Session::runPacked(const std::vector<Tensors>& items, const
 
 std::vector<Tensors> Session::runTogether(const std::vector<Tensors>& items, const RunContext& context) {
     return within(name_, [&] {
+        context.enter(std::nullopt);
         const Clock::time_point start = Clock::now();
         PackShapes shapes;
         for (const Tensors& item : items) {
             shapes.push_back(checkedShapes(item));
         }
-        const std::shared_ptr<const Plan> plan = planFor(shapes);
+        bool isFirst = false;
+        const std::shared_ptr<const Plan> plan = planFor(shapes, isFirst);
         const Interval planning = Interval::since(start);
 
         Execution execution(*plan, *backend_);
         std::vector<Interval> times = execution.run(items, context);
         std::vector<Tensors> results = execution.results(items.size());
-        std::shared_ptr<const std::vector<StepFacts>> facts = plan->facts;
+
         if (!tail_.empty()) {
             const Clock::time_point tailStart = Clock::now();
             for (Tensors& result : results) {
                 result = tail_.run(graph_, result, backend_->evaluate);
             }
             times.push_back(Interval::since(tailStart));
-            auto all = std::make_shared<std::vector<StepFacts>>(*facts);
-            all->push_back({"selection of results", "Tail", tail_.layerNames(), "host", "plain"});
-            facts = std::move(all);
         }
-        if (context.reports != nullptr) {
-            context.reports->push_back({name_, std::this_thread::get_id(), items.size(), plan->host.memory.arenaBytes,
-                                        Interval::since(start), planning, facts, std::move(times),
-                                        plan->device.memory.arenaBytes});
+        if (context.recorder != nullptr) {
+            context.recorder->add({name_, std::this_thread::get_id(), items.size(), isFirst, Interval::since(start),
+                                   planning, plan->facts, std::move(times), outline_});
         }
+        context.enter(Stage::Finish);
         return results;
     });
 }
@@ -85,13 +93,18 @@ std::vector<Shape> Session::checkedShapes(const Tensors& inputs) const {
     return shapes;
 }
 
-std::shared_ptr<const Plan> Session::planFor(const PackShapes& shapes) {
+std::shared_ptr<const Plan> Session::planFor(const PackShapes& shapes, bool& isFirst) {
     const std::scoped_lock lock(planning_);
+    isFirst = plans_.empty();
     const auto found = std::ranges::find_if(plans_, [&](const auto& entry) { return entry.first == shapes; });
     if (found != plans_.end()) {
         plans_.splice(plans_.begin(), plans_, found);
     } else {
-        plans_.emplace_front(shapes, std::make_shared<const Plan>(planner_.plan(shapes)));
+        Plan plan = planner_.plan(shapes);
+        if (!tail_.empty()) {
+            plan.facts->steps.push_back({"selection of results", "Tail", tail_.layerNames(), "host", "plain"});
+        }
+        plans_.emplace_front(shapes, std::make_shared<const Plan>(std::move(plan)));
         if (plans_.size() > kMaxCachedPlans) {
             plans_.pop_back();
         }

@@ -13,18 +13,24 @@ class Session {
 public:
     static constexpr std::size_t kMaxCachedPlans = 8;
 
-    Session(std::string name, Graph graph, std::shared_ptr<Backend> backend);
+    /// Runs the graph as it is. Its reports carry `outline`.
+    Session(std::string name, Graph graph, std::shared_ptr<Backend> backend,
+            std::shared_ptr<const Outline> outline = {});
     Session(const Session&) = delete;
     Session& operator=(const Session&) = delete;
     ~Session() = default;
 
+    /// For a graph as it was imported. It is fused unless the backend's tuning forbids that.
+    static std::unique_ptr<Session> optimised(std::string name, Graph graph, const std::shared_ptr<Backend>& backend);
+
+    const std::string& name() const { return name_; }
     /// Without its tail.
     const Graph& graph() const { return graph_; }
     Device& device() const { return *backend_->devices.front(); }
 
     Tensors run(const Tensors& inputs, const RunContext& context = {});
     /// Runs items of different shapes together, without padding. Each gets the result that it would get alone.
-    /// A pack that does not fit a GPU's memory runs in parts.
+    /// A pack that does not fit a GPU's memory runs in parts, unless it is watched.
     std::vector<Tensors> runPacked(const std::vector<Tensors>& items, const RunContext& context = {});
 
     std::size_t cachedPlans() const;
@@ -32,12 +38,13 @@ public:
 private:
     std::vector<Tensors> runTogether(const std::vector<Tensors>& items, const RunContext& context);
     std::vector<Shape> checkedShapes(const Tensors& inputs) const;
-    std::shared_ptr<const Plan> planFor(const PackShapes& shapes);
+    std::shared_ptr<const Plan> planFor(const PackShapes& shapes, bool& isFirst);
 
     std::string name_;
     Graph graph_;
     Tail tail_;
     std::shared_ptr<Backend> backend_;
+    std::shared_ptr<const Outline> outline_;
     mutable std::mutex planning_;
     Planner planner_;
     std::list<std::pair<PackShapes, std::shared_ptr<const Plan>>> plans_; ///< Most recently used first.

@@ -16,6 +16,7 @@ add_library(glyphscope_vision STATIC
     detections.cpp
     detector_family.cpp
     dictionary.cpp
+    feed.cpp
     geometry.cpp
     huggingface_folder.cpp
     ink.cpp

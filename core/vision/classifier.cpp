@@ -89,8 +89,7 @@ private:
 
     std::vector<Region> findRegions(const ImageView& view, const ReadOptions& options) override {
         const InputRecipe recipe = recipe_.with(options.settings);
-        const cv::Mat image = matOf(view);
-        const Tensor output = session_->run({recipe.prepare(image, recipe.place(image.size()))}, options.run).front();
+        const Tensor output = recipe.feed(*session_, matOf(view)).run(options).front().front();
         const std::span<float> scores = output.floats().first(output.shape().at(1));
         std::ranges::replace_if(
             scores, [](float score) { return std::isnan(score); }, -1);

@@ -1,6 +1,7 @@
 #include "core/vision/db_detector.h"
 
 #include "core/import/paddle/importer.h"
+#include "core/vision/feed.h"
 #include "core/vision/geometry.h"
 
 #include <opencv2/imgproc.hpp>
@@ -132,7 +133,8 @@ std::vector<Region> DbDetector::detect(const cv::Mat& image, const ReadOptions& 
         size.width = static_cast<int>(declared[3]);
     }
     const Tensor input = toTensor(resized(image, size), colours_, size.width);
-    const Tensor map = session_->run({input}, options.run).front();
+    const Tensor map =
+        Feed{session_.get(), {{input}}, {wholeImage(image.cols, image.rows)}}.run(options).front().front();
     return boxesInMap(
         cv::Mat(static_cast<int>(map.shape()[2]), static_cast<int>(map.shape()[3]), CV_32F, map.floats().data()),
         image.size(), settings);

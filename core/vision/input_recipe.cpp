@@ -101,6 +101,15 @@ Point Placement::toImage(float x, float y) const {
             static_cast<float>((y - area.y) * image.height / area.height)};
 }
 
+Feed InputRecipe::feed(Session& session, const cv::Mat& image) const {
+    const Placement placement = place(image.size());
+    Quad seen = wholeImage(placement.input.width, placement.input.height);
+    for (Point& corner : seen) {
+        corner = placement.toImage(corner.x, corner.y);
+    }
+    return {&session, {{prepare(image, placement)}}, {seen}};
+}
+
 std::set<std::string> preparationKeys() {
     return {"resize", "channels", "pixel-range", "mean", "std"};
 }

@@ -2,6 +2,7 @@
 
 // How a whole image becomes the input of a detector or a classifier.
 
+#include "core/vision/feed.h"
 #include "core/vision/pixels.h"
 
 namespace glyphscope {
@@ -46,6 +47,7 @@ struct InputRecipe {
 
     Placement place(cv::Size image) const;
     Tensor prepare(const cv::Mat& image, const Placement& placement) const;
+    Feed feed(Session& session, const cv::Mat& image) const;
 };
 
 /// The keys that say how an image is prepared, but not its size.

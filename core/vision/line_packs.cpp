@@ -1,5 +1,7 @@
 #include "core/vision/line_packs.h"
 
+#include "core/vision/feed.h"
+
 #include <numeric>
 
 namespace glyphscope {
@@ -34,30 +36,33 @@ std::vector<std::vector<std::size_t>> packLines(const std::vector<int>& widths, 
 }
 
 void runLines(Session& session, const std::vector<int>& widths, const ReadOptions& options,
-              const std::function<Tensor(std::size_t)>& inputOf,
+              const std::function<LineInput(std::size_t)>& inputOf,
               const std::function<void(std::size_t, const Tensors&)>& store) {
     Device& device = session.device();
     const std::vector<std::vector<std::size_t>> packs =
         packLines(widths, options.batchSize, device.lanes(), device.accelerator() != nullptr);
     std::mutex reporting;
     float finished = 0;
+    options.run.enter(std::nullopt);
     device.fanOut(packs.size(), [&](std::size_t number) {
+        options.run.enter(Stage::Prepare);
         const std::vector<std::size_t>& pack = packs[number];
-        std::vector<Tensors> inputs(pack.size());
-        std::ranges::transform(pack, inputs.begin(), [&](std::size_t index) { return Tensors{inputOf(index)}; });
-        std::vector<RunReport> reports;
-        const std::vector<Tensors> results =
-            session.runPacked(inputs, {options.run.stop, options.run.reports != nullptr ? &reports : nullptr});
+        Feed feed{&session};
+        for (const std::size_t index : pack) {
+            const LineInput line = inputOf(index);
+            feed.items.push_back({line.pixels});
+            feed.places.push_back(line.box);
+        }
+        const std::vector<Tensors> results = feed.run(options);
         for (std::size_t member = 0; member < pack.size(); ++member) {
             store(pack[member], results[member]);
         }
 
         const std::scoped_lock lock(reporting);
-        if (options.run.reports != nullptr) {
-            std::ranges::move(reports, std::back_inserter(*options.run.reports));
-        }
         options.report(++finished / static_cast<float>(packs.size()));
+        options.run.enter(std::nullopt);
     });
+    options.run.enter(Stage::Finish);
 }
 
 } // namespace glyphscope

@@ -1,7 +1,5 @@
 #include "core/vision/line_recogniser.h"
 
-#include "core/passes/optimise.h"
-#include "core/vision/line_packs.h"
 #include "core/vision/network.h"
 
 namespace glyphscope {
@@ -19,8 +17,8 @@ Graph withBestClass(Graph graph) {
 
 LineRecogniser::LineRecogniser(std::string name, Graph graph, Alphabet alphabet,
                                const std::shared_ptr<Backend>& backend)
-    : session_(std::move(name),
-               optimise(alphabet.end ? std::move(graph) : withBestClass(std::move(graph)), backend->evaluate), backend),
+    : session_(Session::optimised(std::move(name), alphabet.end ? std::move(graph) : withBestClass(std::move(graph)),
+                                  backend)),
       alphabet_(std::move(alphabet)) {}
 
 std::vector<Region> LineRecogniser::read(const std::vector<int>& widths,
@@ -28,11 +26,11 @@ std::vector<Region> LineRecogniser::read(const std::vector<int>& widths,
                                          const ReadOptions& options) {
     std::vector<Region> lines(widths.size());
     const auto prepare = [&](std::size_t index) {
-        const LineInput input = inputOf(index);
+        LineInput input = inputOf(index);
         lines[index].box = input.box;
-        return input.pixels;
+        return input;
     };
-    runLines(session_, widths, options, prepare, [&](std::size_t index, const Tensors& best) {
+    runLines(*session_, widths, options, prepare, [&](std::size_t index, const Tensors& best) {
         const std::span<const float> probabilities = best.size() > 1 ? best[1].floats() : std::span<float>();
         Region& line = lines[index];
         line = alphabet_.end ? decodeAttention(best[0].ints(), probabilities, alphabet_, line.box)

@@ -1,16 +1,9 @@
 #pragma once
 
-#include "core/runtime/session.h"
 #include "core/vision/ctc.h"
-#include "core/vision/pipeline.h"
+#include "core/vision/line_packs.h"
 
 namespace glyphscope {
-
-/// A network's input, and the part of the image that it shows.
-struct LineInput {
-    Tensor pixels;
-    Quad box;
-};
 
 /// Runs a recogniser over lines of any widths, packed side by side.
 class LineRecogniser {
@@ -23,7 +16,7 @@ public:
                              const ReadOptions& options);
 
 private:
-    Session session_;
+    std::unique_ptr<Session> session_;
     Alphabet alphabet_;
 };
 

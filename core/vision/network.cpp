@@ -3,7 +3,7 @@
 #include "core/graph/tail.h"
 #include "core/import/model_file.h"
 #include "core/import/paddle/importer.h"
-#include "core/passes/optimise.h"
+
 #include "core/vision/detections.h"
 
 #include <charconv>
@@ -171,9 +171,7 @@ std::vector<std::filesystem::path> Network::sources() const {
 }
 
 std::unique_ptr<Session> Network::intoSession(const std::shared_ptr<Backend>& backend) {
-    return within(file.string(), [&] {
-        return std::make_unique<Session>(nameOf(role), optimise(std::move(graph), backend->evaluate), backend);
-    });
+    return within(file.string(), [&] { return Session::optimised(nameOf(role), std::move(graph), backend); });
 }
 
 const char* nameOf(Role role) {

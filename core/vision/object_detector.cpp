@@ -50,7 +50,7 @@ private:
         const InputRecipe recipe = family_.recipe.with(settings);
         const cv::Mat image = matOf(view);
         const Placement placement = recipe.place(image.size());
-        const Tensors outputs = session_->run({recipe.prepare(image, placement)}, options.run);
+        const Tensors outputs = recipe.feed(*session_, image).run(options).front();
 
         const Point inputSize{static_cast<float>(placement.input.width), static_cast<float>(placement.input.height)};
         Suppression suppression = family_.suppression;

@@ -1,5 +1,6 @@
 #include "core/vision/orientation.h"
 
+#include "core/vision/geometry.h"
 #include "core/vision/line_packs.h"
 
 namespace glyphscope {
@@ -23,7 +24,8 @@ std::vector<bool> OrientationClassifier::findUpsideDown(const cv::Mat& image, co
     const cv::Size full = settings_.size;
     const auto prepare = [&](std::size_t index) {
         const cv::Size size = settings_.stretches ? full : lineSize(boxes[index], full.height, 1, full.width);
-        return toTensor(cropLine(image, boxes[index], size), settings_.normalisation, full.width);
+        return LineInput{toTensor(cropLine(image, boxes[index], size), settings_.normalisation, full.width),
+                         partOf(boxes[index], 0, static_cast<float>(full.width) / static_cast<float>(size.width))};
     };
     std::vector<float> probabilities(boxes.size());
     runLines(*session_, std::vector(boxes.size(), full.width), options, prepare,

@@ -13,6 +13,7 @@ std::vector<Region> Pipeline::read(const ImageView& image, const ReadOptions& op
     static std::once_flag limited;
     std::call_once(limited, [] { cv::setNumThreads(0); });
 
+    options.run.enter(Stage::Prepare);
     ReadOptions complete = options;
     complete.settings = traits.settings.changedBy(options.settings);
     std::vector<Region> regions = findRegions(image, complete);

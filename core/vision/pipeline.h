@@ -36,6 +36,8 @@ struct ModelTraits {
     std::vector<std::filesystem::path> files{};
 };
 
+struct Feed;
+
 struct ReadOptions {
     /// Changes to the model's own settings. Those that do not apply to it are ignored.
     Settings settings{};
@@ -44,6 +46,8 @@ struct ReadOptions {
     RunContext run{};
     /// Called now and then with the share that is done: from any thread, but never from two at once.
     std::function<void(float)> progress{};
+    /// Shown what each run of a network gets, from any thread.
+    std::function<void(const Feed&)> onFeed{};
 
     void report(float share) const {
         if (progress) {

@@ -1,6 +1,5 @@
 #include "core/workspace/model_loader.h"
 
-#include "core/vision/model.h"
 #include "core/workspace/paddle_config.h"
 #include "core/workspace/qt_strings.h"
 #include "core/workspace/saved_models.h"
@@ -43,6 +42,14 @@ ModelChoice expanded(ModelChoice choice, const ModelStore& store) {
     return choice;
 }
 
+LoadedModel placedOn(const std::shared_ptr<Backend>& backend, const QString& model) {
+    return {.pipeline = nullptr,
+            .model = model,
+            .backend = QString::fromStdString(backend->name()),
+            .precision = QString::fromStdString(backend->devices.front()->precision()),
+            .runsOn = backend};
+}
+
 /// The default text model; or where that cannot be had, what stands in for it.
 QString locateDefaultReader(LoadedModel& loaded, const ModelChoice& choice, const ModelStore& store,
                             const DownloadControl& control) {
@@ -82,8 +89,7 @@ QString locateModel(const QString& name, const ModelStore& store, const Download
 
 LoadedModel loadModel(const ModelChoice& choice, const ModelStore& store, const std::shared_ptr<Backend>& backend,
                       const DownloadControl& control, std::optional<Task> task) {
-    LoadedModel loaded{nullptr, choice.model, QString::fromStdString(backend->name())};
-    loaded.precision = QString::fromStdString(backend->devices.front()->precision());
+    LoadedModel loaded = placedOn(backend, choice.model);
     ModelChoice parts = expanded(choice, store);
     const PaddleConfig config = parts.config.isEmpty() ? PaddleConfig() : readPaddleConfig(parts.config);
     if (parts.model.isEmpty()) {
@@ -108,12 +114,21 @@ LoadedModel loadModel(const ModelChoice& choice, const ModelStore& store, const 
         files.model = locate(loaded.model);
     }
     loaded.pipeline = loadPipeline(files, task, backend, {control.stop});
+    loaded.files = files;
     ModelTraits& traits = loaded.pipeline->traits;
     traits.settings = traits.settings.changedBy(config.settings);
     if (!parts.config.isEmpty()) {
         traits.files.push_back(toPath(parts.config));
     }
     return loaded;
+}
+
+LoadedModel loadAgain(const LoadedModel& loaded, const std::shared_ptr<Backend>& backend, const std::stop_token& stop) {
+    LoadedModel again = placedOn(backend, loaded.model);
+    again.files = loaded.files;
+    again.pipeline = loadPipeline(loaded.files, loaded.pipeline->traits.task, backend, {stop});
+    again.pipeline->traits.settings = loaded.pipeline->traits.settings;
+    return again;
 }
 
 } // namespace glyphscope

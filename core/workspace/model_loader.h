@@ -1,7 +1,6 @@
 #pragma once
 
-#include "core/runtime/backend.h"
-#include "core/vision/pipeline.h"
+#include "core/vision/model.h"
 #include "core/workspace/model_choice.h"
 #include "core/workspace/model_store.h"
 
@@ -15,6 +14,8 @@ struct LoadedModel {
     /// with the user's own recogniser the line finder. Otherwise empty.
     QString standInReason{};
     QString precision = "f32";
+    std::shared_ptr<Backend> runsOn{};
+    ModelFiles files{};
 };
 
 /// The file or folder that a model's name stands for. A catalogue model is downloaded if it is missing.
@@ -24,5 +25,8 @@ QString locateModel(const QString& name, const ModelStore& store, const Download
 /// named and cannot be had is an error.
 LoadedModel loadModel(const ModelChoice& choice, const ModelStore& store, const std::shared_ptr<Backend>& backend,
                       const DownloadControl& control, std::optional<Task> task = std::nullopt);
+
+/// The same model with the same settings, on another backend.
+LoadedModel loadAgain(const LoadedModel& loaded, const std::shared_ptr<Backend>& backend, const std::stop_token& stop);
 
 } // namespace glyphscope

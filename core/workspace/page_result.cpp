@@ -6,23 +6,35 @@
 
 namespace glyphscope {
 
-PageResult readPage(const LoadedModel& loaded, const Item& item, const QImage& decoded, const ReadOptions& options) {
-    const Clock::time_point start = Clock::now();
+PageResult readPage(const LoadedModel& loaded, const Item& item, const QImage& decoded, const ReadOptions& options,
+                    Clock::duration decoding) {
+    const Clock::time_point start = Clock::now() - decoding;
+    Recorder* recorder = options.run.recorder;
+    if (recorder != nullptr) {
+        recorder->begin(*loaded.runsOn, decoding);
+    }
+    options.run.enter(Stage::Decode);
     const QImage image = decoded.isNull() ? loadImage(item) : decoded;
     PageResult result{item, image.size(), loaded.model, loaded.backend};
     result.precision = loaded.precision;
     try {
         result.task = loaded.pipeline->traits.task;
-        result.regions = loaded.pipeline->read(
-            {image.constBits(), image.width(), image.height(), static_cast<std::size_t>(image.bytesPerLine())},
-            options);
+        result.regions = loaded.pipeline->read(viewOf(image), options);
     } catch (const Error& error) {
         throw error.within(item.withPage(item.path).toStdString());
     } catch (const std::exception& error) { // OpenCV's, and running out of memory.
         failOn(item.withPage(item.path), ErrorKind::Backend, describe(error));
     }
-    result.milliseconds = std::chrono::duration<double, std::milli>(Clock::now() - start).count();
+    result.milliseconds = millisecondsOf(Clock::now() - start);
+    if (recorder != nullptr) {
+        result.report = std::make_shared<const JobReport>(recorder->end(*loaded.runsOn));
+        result.peakBytes = result.report->peakBytes();
+    }
     return result;
+}
+
+ImageView viewOf(const QImage& image) {
+    return {image.constBits(), image.width(), image.height(), static_cast<std::size_t>(image.bytesPerLine())};
 }
 
 } // namespace glyphscope

@@ -21,9 +21,17 @@ struct PageResult {
     std::vector<Region> regions{};
     Task task = Task::Text;
     QString precision = "f32";
+    /// These two only if it was read with a recorder.
+    std::shared_ptr<const JobReport> report{};
+    std::size_t peakBytes = 0;
 };
 
-/// Reads an item. `decoded` is its image if the caller has that already, and null otherwise. Errors name the file.
-PageResult readPage(const LoadedModel& loaded, const Item& item, const QImage& decoded, const ReadOptions& options);
+/// Reads an item. `decoded` is its image if the caller has that already, after `decoding`, and null otherwise.
+/// Errors name the file.
+PageResult readPage(const LoadedModel& loaded, const Item& item, const QImage& decoded, const ReadOptions& options,
+                    Clock::duration decoding = {});
+
+/// For an image as loadImage() gives it.
+ImageView viewOf(const QImage& image);
 
 } // namespace glyphscope

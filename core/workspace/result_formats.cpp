@@ -88,47 +88,6 @@ QByteArray formatPage(const PageResult& page, ResultFormat format, bool titled) 
     return titled ? "==> " + page.item.withPage(page.item.path).toUtf8() + " <==\n" + text + '\n' : text;
 }
 
-QByteArray formatTrace(const std::vector<RunReport>& reports) {
-    Json events = Json::array();
-    std::map<std::thread::id, std::size_t> lanes;
-    std::size_t lane = 0;
-    Clock::time_point origin = Clock::time_point::max();
-    for (const RunReport& run : reports) {
-        origin = std::min(origin, run.whole.start);
-    }
-    const auto add = [&](const std::string& name, const char* category, const Interval& interval, const Json& details) {
-        using Microseconds = std::chrono::duration<double, std::micro>;
-        events.push_back({{"name", name},
-                          {"cat", category},
-                          {"ph", "X"},
-                          {"pid", 1},
-                          {"tid", lane},
-                          {"ts", Microseconds(interval.start - origin).count()},
-                          {"dur", Microseconds(interval.length).count()},
-                          {"args", details}});
-    };
-    for (const RunReport& run : reports) {
-        lane = lanes.try_emplace(run.thread, lanes.size() + 1).first->second;
-        add(run.network, "network", run.whole,
-            {{"items", run.items}, {"arena_bytes", run.arenaBytes}, {"device_arena_bytes", run.deviceArenaBytes}});
-        add("planning", "plan", run.planning, Json::object());
-        for (std::size_t index = 0; index < run.stepTimes.size(); ++index) {
-            const StepFacts& step = (*run.steps)[index];
-            add(step.name, "op", run.stepTimes[index],
-                {{"type", step.type},
-                 {"backend", step.backend},
-                 {"network", run.network},
-                 {"kernel", step.kernel},
-                 {"sources", step.sources},
-                 {"fallback", step.fallbackReason},
-                 {"input_bytes", step.inputBytes},
-                 {"output_bytes", step.outputBytes},
-                 {"scratch_bytes", step.scratchBytes}});
-        }
-    }
-    return dump({{"traceEvents", events}});
-}
-
 void saveFile(const QString& path, const QByteArray& contents) {
     QSaveFile file(path);
     if (!file.open(QIODevice::WriteOnly) || file.write(contents) != contents.size() || !file.commit()) {

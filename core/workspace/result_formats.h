@@ -12,9 +12,6 @@ QString formatRegion(const Region& region, Task task);
 /// A page in UTF-8, ending in a line break unless it is empty. `titled` puts the item's name above plain text.
 QByteArray formatPage(const PageResult& page, ResultFormat format, bool titled);
 
-/// The runs as a Chrome trace, which Perfetto opens.
-QByteArray formatTrace(const std::vector<RunReport>& reports);
-
 /// Replaces a file whole or not at all. Errors name the file.
 void saveFile(const QString& path, const QByteArray& contents);
 

@@ -1,6 +1,7 @@
 #include "core/workspace/saved_models.h"
 
 #include "core/graph/error.h"
+#include "core/runtime/backend.h"
 
 #include <QFileInfo>
 #include <QSettings>
@@ -12,6 +13,9 @@ namespace {
 constexpr auto kPairings = "pairings";
 constexpr auto kModels = "models";
 constexpr auto kConfirmed = "confirmed";
+constexpr auto kDevices = "devices";
+constexpr auto kMoved = "moved";
+constexpr auto kUnfused = "unfused";
 
 /// The window's settings, whichever program asks.
 class Group : public QSettings {
@@ -91,6 +95,21 @@ void saveModel(const QString& model, const SavedModel& saved) {
         group.put(setting.key,
                   saved.changes.has(setting.key) ? QString::fromStdString(saved.changes.values().at(setting.key)) : "");
     }
+}
+
+Tuning savedTuning(const std::string& hardware) {
+    const Group group(kDevices, QString::fromStdString(hardware));
+    Tuning tuning{{}, !group.value(kUnfused).toBool()};
+    for (const QString& type : group.value(kMoved).toString().split(' ', Qt::SkipEmptyParts)) {
+        tuning.movedTypes.insert(type.toStdString());
+    }
+    return tuning;
+}
+
+void saveTuning(const std::string& hardware, const Tuning& tuning) {
+    Group group(kDevices, QString::fromStdString(hardware));
+    group.put(kMoved, QString::fromStdString(listed(tuning.movedTypes, " ")));
+    group.put(kUnfused, tuning.fuses ? "" : "true");
 }
 
 } // namespace glyphscope

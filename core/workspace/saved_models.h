@@ -30,4 +30,10 @@ struct SavedModel {
 SavedModel savedModel(const QString& model);
 void saveModel(const QString& model, const SavedModel& saved);
 
+struct Tuning;
+
+/// By Device::hardware().
+Tuning savedTuning(const std::string& hardware);
+void saveTuning(const std::string& hardware, const Tuning& tuning);
+
 } // namespace glyphscope

@@ -53,12 +53,12 @@ private Q_SLOTS:
         const Graph graph = importModel(file.toStdString()).graph;
         const std::shared_ptr<Backend> backend = backendNamed("onednn");
         const Tensors input{Random(1).tensor(shape)};
-        std::vector<RunReport> reports;
+        Recorder recorder;
         const Tensors result =
-            Session("fast", optimise(graph, backend->evaluate), backend).run(input, {.reports = &reports});
+            Session("fast", optimise(graph, backend->evaluate), backend).run(input, {.recorder = &recorder});
         QCOMPARE_LE(difference(result, Session("as imported", graph, backendNamed("reference")).run(input)), 1e-4);
         const QStringList speltOut{"Erf", "Div", "Pow", "Sqrt", "Clip", "Sigmoid", "Relu", "ChannelAffine"};
-        for (const StepFacts& step : *reports.front().steps) {
+        for (const StepFacts& step : recorder.runs().front().plan->steps) {
             QVERIFY2(step.fallbackReason.empty() && !speltOut.contains(step.type.c_str()), step.name.c_str());
         }
     }

@@ -70,13 +70,13 @@ private Q_SLOTS:
         const Tensors a = builder.sampleInputs(9);
         const Tensors b = builder.sampleInputs(131);
 
-        std::vector<RunReport> reports;
-        const Tensors first = session.run(a, {.reports = &reports});
+        Recorder recorder;
+        const Tensors first = session.run(a, {.recorder = &recorder});
         QCOMPARE(difference(session.run(a), first), 0.0);
         QCOMPARE_LE(difference(session.run(b), oracle.run(b), 1e-5), 1e-4);
         QCOMPARE(difference(session.run(a), first), 0.0);
         QCOMPARE_LE(difference(first, oracle.run(a), 1e-5), 1e-4);
-        QCOMPARE_GE(std::ranges::count(*reports.front().steps, "Relayout", &StepFacts::type), 6);
+        QCOMPARE_GE(std::ranges::count(recorder.runs().front().plan->steps, "Relayout", &StepFacts::type), 6);
     }
 
     void sizesBlocksAsTheBackendSays() {
@@ -94,32 +94,33 @@ private Q_SLOTS:
     void reportsEveryStep() {
         GraphBuilder b;
         b.add({Function::Elu, 1}, b.conv(b.input({1, 3, 4, 5}), 3, 7));
-        std::vector<RunReport> reports;
-        Session("net", b.finish(), backendNamed("onednn")).run(b.sampleInputs(1), {.reports = &reports});
+        Recorder recorder;
+        Session("net", b.finish(), backendNamed("onednn")).run(b.sampleInputs(1), {.recorder = &recorder});
 
-        const RunReport& report = reports.front();
+        const RunReport& report = recorder.runs().front();
         QStringList steps;
-        for (const StepFacts& step : *report.steps) {
+        for (const StepFacts& step : report.plan->steps) {
             steps << QString::fromStdString(join(step.type, ' ', step.backend, ' ', step.outputBytes));
         }
         QCOMPARE(steps,
                  QStringList({"Relayout onednn 240", "Conv onednn 560", "Relayout onednn 560", "Elu reference 560"}));
-        QVERIFY(!report.steps->back().fallbackReason.empty());
-        QCOMPARE(report.stepTimes.size(), report.steps->size());
+        QVERIFY(!report.plan->steps.back().fallbackReason.empty());
+        QCOMPARE(report.stepTimes.size(), report.plan->steps.size());
         QVERIFY(std::ranges::is_sorted(report.stepTimes, {}, &Interval::start));
-        QCOMPARE_GE(report.arenaBytes, 240 + 560 + (*report.steps)[1].scratchBytes);
+        QCOMPARE_GE(report.plan->host.memory.arenaBytes, 240 + 560 + report.plan->steps[1].scratchBytes);
     }
 
     void keepsPlansAndMemoryBounded() {
         GraphBuilder builder;
         const std::shared_ptr<Backend> backend = backendNamed("onednn");
         Session session("net", alternatingNetwork(builder, 3), backend);
-        std::vector<RunReport> reports;
+        Recorder recorder;
         for (Dim width = 200; width > 0; --width) {
-            session.run(builder.sampleInputs(width), {.reports = &reports});
+            session.run(builder.sampleInputs(width), {.recorder = &recorder});
         }
         QCOMPARE(session.cachedPlans(), Session::kMaxCachedPlans);
-        QCOMPARE(backend->arenas.idleBytes(), std::ranges::max(reports, {}, &RunReport::arenaBytes).arenaBytes);
+        const auto arenaOf = [](const RunReport& run) { return run.plan->host.memory.arenaBytes; };
+        QCOMPARE(backend->arenas.idleBytes(), arenaOf(std::ranges::max(recorder.runs(), {}, arenaOf)));
     }
 
     void runsConcurrently() {

@@ -35,7 +35,7 @@ QByteArray hashOf(const QString& file) {
 QStringList fallbacksOf(const RunReport& report, const std::string& backend) {
     const QStringList heavy{"Conv", "ConvTranspose", "GridSample", "Lstm", "MatMul", "Pool", "Resize", "Softmax"};
     QStringList found;
-    for (const StepFacts& step : *report.steps) {
+    for (const StepFacts& step : report.plan->steps) {
         if ((backend == "opencl" || heavy.contains(step.type.c_str())) && !step.fallbackReason.empty()) {
             found << QString::fromStdString(step.name + ": " + step.fallbackReason);
         }
@@ -87,12 +87,12 @@ private Q_SLOTS:
             backends << "reference";
         }
         for (const QString& backend : backends) {
-            std::vector<RunReport> reports;
+            Recorder recorder;
             const Tensors results = Session("net", graph, backendNamed(backend))
-                                        .run({readNpy(outputs / "input.npy")}, {.reports = &reports});
+                                        .run({readNpy(outputs / "input.npy")}, {.recorder = &recorder});
             const double error = difference(results, expected);
             QVERIFY2(error <= limit, join(backend.toStdString(), " is off by ", error).c_str());
-            QCOMPARE(fallbacksOf(reports.front(), backend.toStdString()), {});
+            QCOMPARE(fallbacksOf(recorder.runs().front(), backend.toStdString()), {});
         }
     }
 };

@@ -58,6 +58,34 @@ private Q_SLOTS:
         VERIFY_CONTAINS(outcome.errors, QRegularExpression("Tesseract.*models download PP-OCRv6-small"));
     }
 
+    void repeatsAndPrintsTheCosts() {
+        const QString csv = folder_.filePath("costs.csv");
+        const Outcome outcome =
+            cli({"ocr", "--model", "tessdata:eng", "--repeat", "4", "--profile-table", "--profile-csv", csv,
+                 "--group-by", "type", "--on-cpu", "pool", "--no-fusion", image_});
+        QCOMPARE(outcome.out, kText);
+        VERIFY_CONTAINS(
+            outcome.errors,
+            QRegularExpression(R"(onednn: [\d.]+ ms, first run; .* median of 3 warm runs .* peak memory \d)"));
+        VERIFY_CONTAINS(outcome.errors, QRegularExpression(R"(\nLstm +[\d.]+ .*%[^$]*\nTanh[^$]*\nDecoding)"));
+        VERIFY_CONTAINS(readBytes(csv), "\r\n\"Lstm\",");
+        QCOMPARE(cli({"ocr", "--on-cpu", "Cnov", image_}).status, 2);
+        QCOMPARE(cli({"ocr", "--model", "tessdata:eng", "--profile-csv", image_, image_}).status, 1);
+    }
+
+    void comparesTwoBackends() {
+        qputenv("OCL_ICD_VENDORS", "pocl.icd");
+        const QStringList both{"compare", "--model",   "tessdata:eng", "--backend",
+                               "opencl",  "--against", "onednn",       image_};
+        const Outcome same = cli(both);
+        QCOMPARE(same.status, 0);
+        VERIFY_CONTAINS(same.out, QRegularExpression(R"(results are the same.\nAll \d+ operators agree)"));
+        VERIFY_CONTAINS(cli(both + QStringList{"--precision", "f16", "--tolerance", "0.00002"}).out,
+                        "The first operator to differ is Conv ");
+        QCOMPARE(cli(both + QStringList{"--tolerance", "none"}).status, 2);
+        QCOMPARE(cli({"compare", "--model", "tessdata:eng", "--against", "cuda:99", image_}).status, 1);
+    }
+
     void writesJsonLines() {
         const Outcome outcome = cli({"ocr", "--model", "tessdata:eng", "--format", "jsonl", image_});
         QCOMPARE(outcome.errors, "");

@@ -46,11 +46,11 @@ bool compare(Session& session, const std::filesystem::path& source) {
     const Tensors input{isFolder ? readNpy(source / "input.npy") : randomInput(source)};
     const Tensors expected =
         isFolder ? outputsIn(source) : Session("oracle", session.graph(), openBackend({"reference"})).run(input);
-    std::vector<RunReport> reports;
-    const double error = difference(session.run(input, {.reports = &reports}), expected);
-    const auto fallbacks = std::ranges::count_if(*reports.front().steps,
+    Recorder recorder;
+    const double error = difference(session.run(input, {.recorder = &recorder}), expected);
+    const auto fallbacks = std::ranges::count_if(recorder.runs().front().plan->steps,
                                                  [](const StepFacts& step) { return !step.fallbackReason.empty(); });
-    std::cout << reports.front().network << ": off by " << error << ", " << fallbacks << " steps fell back\n";
+    std::cout << recorder.runs().front().network << ": off by " << error << ", " << fallbacks << " steps fell back\n";
     return error <= kLimit && fallbacks == 0;
 }
 

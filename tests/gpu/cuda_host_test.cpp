@@ -119,8 +119,8 @@ private Q_SLOTS:
         const DeviceBlockPtr held = device.allocate(5 * kMiB, kRun);
         const void* handle = device.allocate(3 * kMiB, kRun)->handle;
         QCOMPARE(device.allocate(2 * kMiB, kRun)->handle, handle);
-        const auto [current, peak, reserved] = device.memoryUse();
-        QCOMPARE(QList({current, peak, reserved, state().allocated[1]}),
+        const MemoryUse use = device.memoryUse();
+        QCOMPARE(QList({use.current, use.peak, use.reserved, state().allocated[1]}),
                  QList({5 * kMiB, 8 * kMiB, 8 * kMiB, 8 * kMiB}));
     }
 

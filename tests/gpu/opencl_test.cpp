@@ -34,7 +34,7 @@ Tensors onTheCpu(const Graph& graph, const Tensors& input) {
 
 QStringList typesRun(const RunReport& report) {
     QStringList types;
-    for (const StepFacts& step : *report.steps) {
+    for (const StepFacts& step : report.plan->steps) {
         types << QString::fromStdString(step.type + '@' + step.backend);
     }
     return types;
@@ -52,14 +52,14 @@ private Q_SLOTS:
         b.add({Function::Relu}, b.add(op::Reduce{op::Reduce::Kind::Sum, {0, 2}}, {b.add(Add, x, x)}));
         const Graph graph = b.finish();
         const Tensors input = b.sampleInputs(6);
-        std::vector<RunReport> reports;
+        Recorder recorder;
         QCOMPARE_LE(
-            difference(Session("net", graph, openCl()).run(input, {.reports = &reports}), onTheCpu(graph, input)),
+            difference(Session("net", graph, openCl()).run(input, {.recorder = &recorder}), onTheCpu(graph, input)),
             1e-4);
-        const RunReport& report = reports.front();
+        const RunReport& report = recorder.runs().front();
         QCOMPARE(typesRun(report).join(' ').remove("@opencl"),
                  "Upload Relayout Conv Relayout Add Download Reduce@reference Upload Relu Download");
-        QCOMPARE(report.steps->at(6).fallbackReason, "its axes are not neighbours");
+        QCOMPARE(report.plan->steps.at(6).fallbackReason, "its axes are not neighbours");
         QVERIFY(report.stepTimes[2].length.count() > 0 &&
                 report.stepTimes[3].start == report.stepTimes[2].start + report.stepTimes[2].length);
     }
@@ -71,9 +71,9 @@ private Q_SLOTS:
         Session session("net", graph, backend);
         const std::vector<Tensors> items{builder.sampleInputs(1500), builder.sampleInputs(700),
                                          builder.sampleInputs(800)};
-        std::vector<RunReport> reports;
-        const std::vector<Tensors> results = session.runPacked(items, {.reports = &reports});
-        QCOMPARE(reports.size(), 2U);
+        Recorder recorder;
+        const std::vector<Tensors> results = session.runPacked(items, {.recorder = &recorder});
+        QCOMPARE(recorder.runs().size(), 2U);
         QCOMPARE_LE(difference(results[2], onTheCpu(graph, items[2])), 1e-4);
 
         VERIFY_CONTAINS(

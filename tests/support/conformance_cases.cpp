@@ -408,11 +408,11 @@ std::string conformanceProblem(const ConformanceCase& sample, const Backend& tes
     }
     Session single("alone", graph, alone);
     Session oracle("oracle", graph, openBackend({"reference"}));
-    std::vector<RunReport> reports;
+    Recorder recorder;
     const std::vector<Tensors> results =
-        Session("tested", graph, withGuardBytes(tested)).runPacked(items, {.reports = &reports});
+        Session("tested", graph, withGuardBytes(tested)).runPacked(items, {.recorder = &recorder});
     // A library may sum in another order for another number of rows.
-    const bool usesLibrary = std::ranges::any_of(*reports.front().steps, [](const StepFacts& step) {
+    const bool usesLibrary = std::ranges::any_of(recorder.runs().front().plan->steps, [](const StepFacts& step) {
         return step.kernel.find("finishProduct") != std::string::npos;
     });
     for (std::size_t item = 0; item < items.size(); ++item) {
@@ -425,7 +425,7 @@ std::string conformanceProblem(const ConformanceCase& sample, const Backend& tes
     }
     const bool isExcused = sample.excused == ConformanceCase::Anybody ||
                            (sample.excused == ConformanceCase::Cpu && tested.accelerator() == nullptr);
-    for (const StepFacts& step : *reports.front().steps) {
+    for (const StepFacts& step : recorder.runs().front().plan->steps) {
         if (!isExcused && !step.fallbackReason.empty()) {
             return join(step.type, " fell back: ", step.fallbackReason);
         }

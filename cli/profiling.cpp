@@ -1,0 +1,88 @@
+#include "cli/profiling.h"
+
+#include "cli/console.h"
+#include "core/graph/error.h"
+#include "core/workspace/result_formats.h"
+#include "core/workspace/trace_format.h"
+
+namespace glyphscope::cli {
+
+QList<QCommandLineOption> Profiling::options() {
+    return {{"repeat", "Runs each input this often, and prints the median time and the spread.", "count"},
+            {"profile", "Writes a Chrome trace of the run.", "file"},
+            {"profile-csv", "Writes each operator's costs for a spreadsheet.", "file"},
+            {"profile-table", "Prints the costs of the stages and operators."},
+            {"group-by", "operator (default), type or network: the rows of those two.", "rows"}};
+}
+
+Profiling::Profiling(const Arguments& arguments) : arguments_(arguments), rounds_(arguments.count("repeat", 1)) {
+    const QStringList groupings{"operator", "type", "network"};
+    grouping_ =
+        static_cast<Grouping>(std::max<qsizetype>(groupings.indexOf(arguments.oneOf("group-by", groupings)), 0));
+}
+
+void Profiling::protect(const std::vector<Item>& inputs) const {
+    refuseToOverwrite(arguments_.text("profile"), inputs);
+    refuseToOverwrite(arguments_.text("profile-csv"), inputs);
+}
+
+void Profiling::measure(const std::function<Report(Recorder*)>& job) {
+    if (std::ranges::none_of(options(),
+                             [&](const QCommandLineOption& flag) { return arguments_.has(flag.names().front()); })) {
+        job(nullptr);
+        return;
+    }
+    for (Costs& round : rounds_) {
+        Recorder recorder;
+        const Report report = job(&recorder);
+        round.add(*report);
+        peakBytes_ = std::max(peakBytes_, report->peakBytes());
+        backend_ = report->backend;
+        if (arguments_.has("profile")) {
+            traced_.push_back(report);
+        }
+    }
+}
+
+void Profiling::finish() const {
+    const Costs costs = Costs::medianOf(rounds_);
+    if (arguments_.has("profile")) {
+        saveFile(arguments_.text("profile"), formatTrace(traced_));
+    }
+    if (arguments_.has("profile-csv")) {
+        saveFile(arguments_.text("profile-csv"), formatCsv(operatorTable(costs, grouping_)));
+    }
+    if (backend_.empty()) {
+        return;
+    }
+    if (arguments_.has("profile-table")) {
+        printAside(formatFigures(operatorTable(costs, grouping_), {"input_shapes", "sources"}) + '\n' +
+                   formatFigures(stageTable(costs)) + '\n');
+    }
+    if (arguments_.has("profile-table") || arguments_.has("repeat")) {
+        const bool hasBoth = rounds_.front().isFirst && !costs.isFirst;
+        printAside(QString::fromStdString(backend_) + ": " + (hasBoth ? summaryOf(rounds_.front()) + "; " : QString()) +
+                   summaryOf(costs) + "; peak memory " + bytesText(peakBytes_) + '\n');
+    }
+}
+
+QString formatFigures(const Table& table, const QStringList& without) {
+    QList<QStringList> lines(std::ssize(table.rows) + 1);
+    for (std::size_t index = 0; index < table.columns.size(); ++index) {
+        const Table::Column& column = table.columns[index];
+        QStringList texts{column.title};
+        for (const Table::Row& row : table.rows) {
+            texts << row.cells[index].text.simplified();
+        }
+        if (without.contains(column.key) || texts.count(QString()) == std::ssize(table.rows)) {
+            continue;
+        }
+        const qsizetype width = std::ranges::max(texts, {}, &QString::size).size();
+        for (qsizetype line = 0; line < lines.size(); ++line) {
+            lines[line] << (column.isNumeric ? texts[line].rightJustified(width) : texts[line]);
+        }
+    }
+    return formatTable(lines);
+}
+
+} // namespace glyphscope::cli

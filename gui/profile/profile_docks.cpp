@@ -1,0 +1,106 @@
+#include "gui/profile/profile_docks.h"
+
+#include "core/workspace/cost_tables.h"
+#include "core/workspace/result_formats.h"
+#include "core/workspace/trace_format.h"
+#include "gui/canvas.h"
+#include "gui/file_dialogs.h"
+#include "gui/icons.h"
+#include "gui/notice_bar.h"
+#include "gui/profile/views.h"
+#include "gui/recent_items.h"
+#include "gui/workbench.h"
+
+#include <QMainWindow>
+#include <QMenu>
+#include <QSettings>
+#include <QStatusBar>
+
+namespace glyphscope::gui {
+namespace {
+
+constexpr auto kDocksKey = "window/docks";
+
+} // namespace
+
+ProfileDocks::ProfileDocks(QMainWindow& window, Workbench& workbench, QAction* toggle, Canvas& canvas,
+                           NoticeBar& notice)
+    : window_(window), workbench_(workbench), toggle_(toggle), canvas_(canvas), notice_(notice), profiler_(workbench),
+      views_{makeStagesView(profiler_), makeOperatorsView(profiler_), makeTimelineView(profiler_),
+             makeMemoryView(profiler_), makeModelView(profiler_),     makeCompareView(profiler_)},
+      front_(views_.front()) {
+    auto* exports = new QMenu(tr("Export"), &window);
+    exports->setIcon(icon("save"));
+    exports->addAction(tr("&Trace for Perfetto…"), this, [this] {
+        exportTo(tr("Chrome trace (*.json)"), "json", [jobs = profiler_.jobs()] { return formatTrace(jobs); });
+    });
+    exports->addAction(tr("&Operators as CSV…"), this, [this] {
+        exportTo(tr("CSV (*.csv)"), "csv",
+                 [costs = profiler_.costs()] { return formatCsv(operatorTable(costs, Grouping::None)); });
+    });
+    auto* close = new QAction(icon("close"), tr("Close the profile"), this);
+
+    window.setTabPosition(Qt::AllDockWidgetAreas, QTabWidget::North);
+    window.setDocumentMode(true);
+    window.setDockOptions(QMainWindow::AllowTabbedDocks | QMainWindow::AllowNestedDocks);
+    for (ProfileView* view : views_) {
+        view->addButton(exports->menuAction());
+        view->addButton(close);
+        window.addDockWidget(Qt::BottomDockWidgetArea, view);
+        if (view != front_) {
+            window.tabifyDockWidget(front_, view);
+        }
+    }
+    hasSize_ = window.restoreState(QSettings().value(kDocksKey).toByteArray());
+    std::ranges::for_each(views_, &QWidget::hide);
+
+    connect(close, &QAction::triggered, toggle, &QAction::toggle);
+    connect(toggle, &QAction::toggled, this, &ProfileDocks::updateVisibility);
+    connect(&profiler_, &Profiler::changed, this, [this, exports] {
+        exports->menuAction()->setEnabled(!profiler_.jobs().empty());
+        updateVisibility();
+    });
+    connect(&profiler_, &Profiler::overlayChanged, this,
+            [this] { canvas_.setOverlay(areShown_ ? profiler_.overlay() : Overlay()); });
+    connect(&profiler_, &Profiler::failed, this, [this](const QString& message) { notice_.present({message}); });
+}
+
+// The views refer to the profiler.
+ProfileDocks::~ProfileDocks() {
+    if (hasSize_) {
+        QSettings().setValue(kDocksKey, window_.saveState());
+    }
+    qDeleteAll(views_);
+}
+
+void ProfileDocks::updateVisibility() {
+    const bool wanted = toggle_->isChecked() && workbench_.currentPage() != nullptr;
+    if (std::exchange(areShown_, wanted) == wanted) {
+        return;
+    }
+    if (const auto inSight = std::ranges::find_if(views_, &ProfileView::isInSight); inSight != views_.end()) {
+        front_ = *inSight;
+    }
+    for (ProfileView* view : views_) {
+        view->setVisible(wanted);
+    }
+    front_->raise();
+    if (wanted && !std::exchange(hasSize_, true)) {
+        window_.resizeDocks({front_}, {window_.height() * 3 / 7}, Qt::Vertical);
+    }
+    profiler_.setLook(Profiler::Look::Nothing, Lens::kAllChannels);
+}
+
+void ProfileDocks::exportTo(const QString& filter, const QString& suffix, const std::function<QByteArray()>& format) {
+    try {
+        const Item item = workbench_.currentPage()->item;
+        if (const QString path = askForReportFile(&window_, item, filter, suffix); !path.isEmpty()) {
+            saveFile(path, format());
+            window_.statusBar()->showMessage(tr("Saved %1").arg(displayPath(path)), 4000);
+        }
+    } catch (const Error& error) {
+        notice_.present({tr("The profile was not saved. %1").arg(describe(error))});
+    }
+}
+
+} // namespace glyphscope::gui

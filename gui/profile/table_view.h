@@ -1,0 +1,40 @@
+#pragma once
+
+#include "core/workspace/table.h"
+
+#include <QTreeView>
+
+class QSortFilterProxyModel;
+
+namespace glyphscope::gui {
+
+class TableModel;
+
+/// A Table that can be sorted and filtered, with cost bars. It hides the columns that are empty.
+class TableView : public QTreeView {
+    Q_OBJECT
+
+public:
+    explicit TableView(const QString& name);
+
+    void setTable(Table table, const QList<QColor>& swatches = {});
+    void setFilter(const QString& text);
+    /// Selects a row about it and scrolls there, or else selects nothing.
+    void showOperator(const OperatorId& id);
+
+Q_SIGNALS:
+    void operatorChosen(const glyphscope::OperatorId& id);
+
+protected:
+    void selectionChanged(const QItemSelection& selected, const QItemSelection& deselected) override;
+
+private:
+    OperatorId idAt(const QModelIndex& index) const;
+    void fitColumns();
+
+    TableModel* rows_;
+    QSortFilterProxyModel* sorted_;
+    bool isFollowing_ = false; ///< The selection is changing, but not by the user's hand.
+};
+
+} // namespace glyphscope::gui
