@@ -92,7 +92,8 @@ private Q_SLOTS:
     void movingTheTypeOffTheDeviceCuresIt() {
         const LoadedModel right = load("tessdata:eng", backendNamed("onednn"));
         const std::vector entries = compare(right, right, page_, {}).divergence.entries();
-        const Divergence::Entry victim = *std::ranges::find(entries, "Lstm", &Divergence::Entry::type);
+        const Divergence::Entry victim =
+            *std::ranges::find(entries.rbegin(), entries.rend(), "Lstm", &Divergence::Entry::type);
         const Comparison ill = compare(load("tessdata:eng", wrongAt(victim)), right, page_, {});
         QVERIFY(ill.culprit() != nullptr && ill.culprit()->id == victim.id && !ill.regions.empty());
 
@@ -125,7 +126,7 @@ private Q_SLOTS:
             std::ranges::find(costs.operators, "Pool", [](const OperatorCost& cost) { return cost.largest.type; })->id;
 
         const TensorPictures red = pictureTensor(*loaded.pipeline, image, {pool, false, 0}, {});
-        QCOMPARE(QList<double>({red.minimum, red.maximum, red.hottest}), QList({0.0, 1.0, 1.0}));
+        QCOMPARE(QString("%1 %2 %3").arg(red.minimum).arg(red.maximum).arg(red.hottest), "0 1 1");
         QVERIFY(red.nans == 0 && red.channels == 3 && red.patches.at(0).place == wholeImage(128, 128));
         QCOMPARE(red.patches[0].pixels.size(), QSize(4, 4));
         QCOMPARE(red.patches[0].pixels.pixel(3, 1), heatColour(1));
