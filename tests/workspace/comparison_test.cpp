@@ -13,7 +13,7 @@ using namespace glyphscope::test;
 
 namespace {
 
-/// Another device, but for one node, whose results it halves.
+/// Another device, but for one node, whose results it negates.
 class WrongDevice final : public Device {
 public:
     WrongDevice(std::shared_ptr<Device> inner, Divergence::Entry victim)
@@ -31,7 +31,7 @@ public:
             if (Step* step = std::get_if<Step>(&prepared); step != nullptr && isVictim) {
                 step->run = [run = step->run, count = request.outputs.front().elements()](const Buffers& buffers) {
                     run(buffers);
-                    std::for_each_n(buffers.out(), count, [](float& value) { value /= 2; });
+                    std::for_each_n(buffers.out(), count, [](float& value) { value = -value; });
                 };
             }
             return prepared;
@@ -85,7 +85,7 @@ private Q_SLOTS:
             const Comparison found = compare(loadAgain(right, wrongAt(victim), {}), right, page_, options);
             QVERIFY(found.culprit() != nullptr && found.culprit()->id == victim.id);
             VERIFY_CONTAINS(found.verdict(),
-                            QString::fromStdString("Conv '" + victim.name + "' of the " + network + ": by 0.5,"));
+                            QString::fromStdString("Conv '" + victim.name + "' of the " + network + ": by 2,"));
         }
     }
 
