@@ -8,14 +8,14 @@
 namespace glyphscope::gui {
 namespace {
 
-constexpr int kPadding = 8;
+constexpr int kLegendMargin = 8;
 
 void paintScale(QPainter& painter, const Overlay& overlay, const QRect& line) {
     const QFontMetrics metrics = painter.fontMetrics();
     painter.drawText(line, Qt::AlignLeft | Qt::AlignVCenter, overlay.coldest);
     painter.drawText(line, Qt::AlignRight | Qt::AlignVCenter, overlay.hottest);
-    const QRect bar = line.adjusted(metrics.horizontalAdvance(overlay.coldest) + kPadding, 4,
-                                    -metrics.horizontalAdvance(overlay.hottest) - kPadding, -4);
+    const QRect bar = line.adjusted(metrics.horizontalAdvance(overlay.coldest) + kLegendMargin, 4,
+                                    -metrics.horizontalAdvance(overlay.hottest) - kLegendMargin, -4);
     QLinearGradient ramp(bar.topLeft(), bar.topRight());
     for (const double stop : {0.0, 0.25, 0.5, 0.75, 1.0}) {
         ramp.setColorAt(stop, heatColour(stop));
@@ -29,12 +29,14 @@ void paintCaption(QPainter& painter, const Overlay& overlay, const QRect& view) 
     for (const QString& text : overlay.caption) {
         width = std::max(width, metrics.horizontalAdvance(text) + 2);
     }
-    QRect line(2 * kPadding, 2 * kPadding, std::min(width, view.width() - 4 * kPadding), metrics.height() + 2);
+    QRect line(2 * kLegendMargin, 2 * kLegendMargin, std::min(width, view.width() - 4 * kLegendMargin),
+               metrics.height() + 2);
     const int lines = static_cast<int>(overlay.caption.size()) + (overlay.hottest.isEmpty() ? 0 : 1);
     painter.setPen(colours().line);
     painter.setBrush(colours().surface);
-    painter.drawRoundedRect(
-        line.adjusted(-kPadding, -kPadding / 2, kPadding, (lines - 1) * line.height() + kPadding / 2), 6, 6);
+    painter.drawRoundedRect(line.adjusted(-kLegendMargin, -kLegendMargin / 2, kLegendMargin,
+                                          (lines - 1) * line.height() + kLegendMargin / 2),
+                            6, 6);
     painter.setPen(colours().text);
     for (const QString& text : overlay.caption) {
         painter.drawText(line, Qt::AlignVCenter | Qt::TextSingleLine,
@@ -73,7 +75,7 @@ void paintMarksAndCaption(QPainter& painter, const Overlay& overlay, const QTran
         painter.drawPolygon(outline);
         const QString label = metrics.elidedText(mark.label.simplified(), Qt::ElideMiddle, 280);
         const QRectF tag(outline.boundingRect().bottomLeft(),
-                         QSizeF(metrics.horizontalAdvance(label) + kPadding, metrics.height()));
+                         QSizeF(metrics.horizontalAdvance(label) + kLegendMargin, metrics.height()));
         painter.fillRect(tag, QColor(kMarkColour));
         painter.setPen(Qt::white);
         painter.drawText(tag, Qt::AlignCenter, label);

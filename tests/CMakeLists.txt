@@ -95,6 +95,7 @@ if(TARGET glyphscope_cuda_host)
     file(CREATE_LINK ${PROJECT_BINARY_DIR}/lib/glyphscope/probe ${fakes}/probe SYMBOLIC)
 
     add_qt_test(gpu/cuda_host fake_cuda)
+    add_dependencies(cuda_host_test fake_cuda_plugin)
     set_property(TEST cuda_host APPEND PROPERTY ENVIRONMENT GLYPHSCOPE_TEST_PLUGINS=${fakes})
     register_test(conformance_fake_cuda conformance_test GLYPHSCOPE_TEST_BACKENDS=cuda:1 GLYPHSCOPE_TEST_PLUGINS=${fakes}
         GLYPHSCOPE_GEMM=library)

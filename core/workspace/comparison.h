@@ -12,7 +12,7 @@ struct RegionDifference {
     std::optional<Region> first;
     std::optional<Region> second;
 
-    const Region& any() const { return first ? *first : second.value(); }
+    Region any() const { return first.value_or(second.value_or(Region{})); }
 };
 
 /// Regions agree if they have the same text, and their corners lie within a pixel along each axis.

@@ -26,13 +26,13 @@ struct TensorPictures {
 
     std::vector<Patch> patches{}; ///< One per line, for lines. None if the tensor is no map of the image.
     Dim elements = 0;             ///< 0 if no step wrote it.
-    double minimum = INFINITY;
-    double maximum = -INFINITY;
+    double minimum = std::numeric_limits<double>::infinity();
+    double maximum = -std::numeric_limits<double>::infinity();
     Dim nans = 0;
     int channels = 0;
     /// The ends of a heat map's colours.
-    double coldest = INFINITY;
-    double hottest = -INFINITY;
+    double coldest = std::numeric_limits<double>::infinity();
+    double hottest = -std::numeric_limits<double>::infinity();
 };
 
 /// From dark blue at 0 to yellow at 1.

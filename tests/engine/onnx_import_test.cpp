@@ -34,7 +34,7 @@ Tensor run(const Graph& graph, const Tensor& input) {
     return Session("net", optimise(graph, backend->evaluate), backend).run({input}).front();
 }
 
-QString importError(const std::string& body, int opset = 21) {
+QString graphError(const std::string& body, int opset = 21) {
     return errorOf([&] { parseOnnx(modelOf(body, opset), {}); });
 }
 
@@ -46,7 +46,7 @@ class OnnxImportTest : public QObject {
 private Q_SLOTS:
     void listsEverythingThatIsMissing() {
         QCOMPARE(
-            importError(
+            graphError(
                 "node { op_type: 'Einsum' input: 'x' output: 'a' }"
                 "node { op_type: 'Resize' input: 'a' output: 'b' attribute { name: 'mode' type: STRING s: 'cubic' } }"
                 "node { op_type: 'Einsum' input: 'b' output: 'c' }"
@@ -54,7 +54,7 @@ private Q_SLOTS:
                 "node { op_type: 'Gelu' domain: 'com.microsoft' input: 'd' output: 'y' }"),
             "the model needs what Glyphscope does not support: Einsum; Relu with attribute future; Resize with "
             "mode=cubic; com.microsoft.Gelu");
-        VERIFY_CONTAINS(importError("node { op_type: 'Resize' input: 'x' output: 'y' }", 10), "Resize with opset 10");
+        VERIFY_CONTAINS(graphError("node { op_type: 'Resize' input: 'x' output: 'y' }", 10), "Resize with opset 10");
     }
 
     // ONNX's packaged cases stop at opset 17. These values follow from the later definitions.
@@ -114,11 +114,11 @@ private Q_SLOTS:
 
     void refusesContradictions() {
         const std::string add = "node { op_type: 'Add' input: ['x', 'w'] output: 'y' }";
-        VERIFY_CONTAINS(importError("initializer { name: 'w' data_type: 1 dims: [23, 23] }" + add),
+        VERIFY_CONTAINS(graphError("initializer { name: 'w' data_type: 1 dims: [23, 23] }" + add),
                         "weights 'w': a tensor of shape [23, 23] needs 2116 bytes, and has 0");
-        VERIFY_CONTAINS(importError("initializer { name: 'w' data_type: 1 dims: [4000000000, 4000000000] }" + add),
+        VERIFY_CONTAINS(graphError("initializer { name: 'w' data_type: 1 dims: [4000000000, 4000000000] }" + add),
                         "past the limit");
-        VERIFY_CONTAINS(importError(add), "'w' is read before anything computes it");
+        VERIFY_CONTAINS(graphError(add), "'w' is read before anything computes it");
     }
 
     void externalDataStaysInTheFolder() {

@@ -14,14 +14,14 @@ namespace wire = paddle::wire;
 namespace {
 
 /// Paddle's numbers for the kinds of attribute.
-enum Kind { Float = 1, String = 2, Ints = 3, Floats = 4, Strings = 5, Boolean = 6, Longs = 11, Scalars = 17 };
+enum AttributeKind { Float = 1, String = 2, Ints = 3, Floats = 4, Strings = 5, Boolean = 6, Longs = 11, Scalars = 17 };
 
 void bind(wire::Operation::Slot& slot, const char* name, const char* variable) {
     slot.set_name(name);
     slot.add_variables(variable);
 }
 
-wire::Attribute& attribute(wire::Operation& operation, const char* name, Kind kind) {
+wire::Attribute& attribute(wire::Operation& operation, const char* name, AttributeKind kind) {
     wire::Attribute& added = *operation.add_attributes();
     added.set_name(name);
     added.set_kind(kind);
@@ -88,11 +88,11 @@ class PaddleImportTest : public QObject {
 
 private Q_SLOTS:
     void readsEverySpellingOfAConstant() {
-        const std::map<std::string, Kind> spellings{{"fp32_values", Floats},
-                                                    {"int32_values", Ints},
-                                                    {"int64_values", Longs},
-                                                    {"bool_values", Ints},
-                                                    {"values", Scalars}};
+        const std::map<std::string, AttributeKind> spellings{{"fp32_values", Floats},
+                                                             {"int32_values", Ints},
+                                                             {"int64_values", Longs},
+                                                             {"bool_values", Ints},
+                                                             {"values", Scalars}};
         const std::vector<float> values{1, 0};
         for (const auto& used : spellings) {
             Sum sum("assign_value");

@@ -16,7 +16,7 @@ using Kind = Suppression::Kind;
 
 namespace {
 
-std::unique_ptr<Pipeline> load(const QString& model) {
+std::unique_ptr<Pipeline> pipelineOf(const QString& model) {
     return loadPipeline({model.toStdString()}, std::nullopt, backendNamed("onednn"));
 }
 
@@ -144,7 +144,7 @@ private Q_SLOTS:
 
     void findsSquaresWithADarknetModel() {
         const QTemporaryDir folder;
-        const std::vector<Region> found = read(*load(writeSquareDetector(folder.path())), squaresImage());
+        const std::vector<Region> found = read(*pipelineOf(writeSquareDetector(folder.path())), squaresImage());
         QCOMPARE(textsOf(found), QStringList({"red", "<b>blue", "red"}));
         QCOMPARE(boundsOf(found[1]), QRect(64, 32, 32, 32));
         QCOMPARE_LT(std::abs(found[2].score - 0.69F), 0.001F);
@@ -169,7 +169,7 @@ private Q_SLOTS:
         QFETCH(const QByteArray, model);
         QFETCH(const QString, kind);
         const QTemporaryDir folder;
-        const std::unique_ptr<Pipeline> detector = load(writeBytes(folder.filePath("a.onnx"), model));
+        const std::unique_ptr<Pipeline> detector = pipelineOf(writeBytes(folder.filePath("a.onnx"), model));
         VERIFY_CONTAINS(detector->traits.kind.c_str(), kind);
         QVERIFY(detector->traits.guessed.empty());
         const std::vector<Region> found = read(*detector, blackImage());
@@ -183,7 +183,7 @@ private Q_SLOTS:
         const auto errorFor = [&](const char* task) {
             const QByteArray model =
                 constantDetector(oneBox(84, {0, 0, 0, 0, 0, 0}, true), {{"names", "['a']"}, {"task", task}});
-            return errorOf([&] { load(writeBytes(folder.filePath("a.onnx"), model)); });
+            return errorOf([&] { pipelineOf(writeBytes(folder.filePath("a.onnx"), model)); });
         };
         VERIFY_CONTAINS(errorFor("segment"), "a.onnx: this is a segmentation model");
         VERIFY_CONTAINS(errorFor("pose"), "a.onnx: this is a pose model");
@@ -192,7 +192,7 @@ private Q_SLOTS:
     void aClassifierSaysWhatItHasGuessed() {
         const QTemporaryDir folder;
         writeBytes(folder.filePath("labels.txt"), "0 first\n1 second\n2 third\n");
-        const std::unique_ptr<Pipeline> model = load(writeBytes(folder.filePath("a.onnx"), channelClassifier()));
+        const std::unique_ptr<Pipeline> model = pipelineOf(writeBytes(folder.filePath("a.onnx"), channelClassifier()));
         QVERIFY(model->traits.guessed.contains("channels") && model->traits.guessed.contains("input-width"));
         QImage red = blackImage();
         red.fill(Qt::red);
@@ -216,14 +216,15 @@ private Q_SLOTS:
         const QTemporaryDir folder;
         const QString cfg = writeSquareDetector(folder.filePath("cfg"));
         QFile::remove(folder.filePath("cfg/squares.names"));
-        QVERIFY(load(cfg)->traits.lacksNames);
+        QVERIFY(pipelineOf(cfg)->traits.lacksNames);
         const QString list = writeBytes(folder.filePath("lists/mine.list"), "a\nb\n");
         for (const auto& [habit, bytes] : savedVariants("classes= 2\nnames = lists\\mine.list\n")) {
             writeBytes(folder.filePath("cfg/squares.data"), bytes);
-            QVERIFY2(listed(load(cfg)->traits.classNames) == "a, b", habit.c_str());
+            QVERIFY2(listed(pipelineOf(cfg)->traits.classNames) == "a, b", habit.c_str());
         }
         writeBytes(list, "a\nb\nc\n");
-        VERIFY_CONTAINS(errorOf([&] { load(cfg); }), "mine.list: it lists 3 names, but the network has 2 classes");
+        VERIFY_CONTAINS(errorOf([&] { pipelineOf(cfg); }),
+                        "mine.list: it lists 3 names, but the network has 2 classes");
     }
 };
 

@@ -64,7 +64,7 @@ class ComparisonTest : public QObject {
     Q_OBJECT
 
 private Q_SLOTS:
-    void initTestCase() { QVERIFY(renderText({"Invoice number 2041", "Thank you"}).save(page_.path)); }
+    void initTestCase() const { QVERIFY(renderText({"Invoice number 2041", "Thank you"}).save(page_.path)); }
 
     void namesTheOperatorThatIsWrong() {
         SKIP_WITHOUT_MODELS();

@@ -29,7 +29,7 @@ enum AttributeKind {
     Scalars
 };
 
-double numberOf(const wire::Attribute::Scalar& scalar) {
+double scalarValue(const wire::Attribute::Scalar& scalar) {
     return scalar.has_real() ? scalar.real() : static_cast<double>(scalar.truth() ? 1 : scalar.whole());
 }
 
@@ -46,7 +46,7 @@ Attribute decode(const wire::Attribute& attribute) {
     case Block: return Dim{attribute.block()};
     case Float: return numberAttribute(attribute.float_value());
     case Double: return numberAttribute(attribute.double_value());
-    case Scalar: return numberAttribute(numberOf(attribute.scalar()));
+    case Scalar: return numberAttribute(scalarValue(attribute.scalar()));
     case String: return attribute.text();
     case Strings: return listOf<std::string>(attribute.texts());
     case Ints: return listOf<Dim>(attribute.int32_values());
@@ -56,7 +56,7 @@ Attribute decode(const wire::Attribute& attribute) {
     case Doubles: return listAttribute(listOf<double>(attribute.double_values()));
     case Scalars: {
         std::vector<double> numbers(attribute.scalars_size());
-        std::transform(attribute.scalars().begin(), attribute.scalars().end(), numbers.begin(), numberOf);
+        std::transform(attribute.scalars().begin(), attribute.scalars().end(), numbers.begin(), scalarValue);
         return listAttribute(numbers);
     }
     default: return OtherAttribute{};
