@@ -38,6 +38,9 @@ function(register_test name program)
         GLYPHSCOPE_TEST_DATA=${GLYPHSCOPE_TEST_DATA}
         GLYPHSCOPE_FAULTY_DRIVER=$<TARGET_FILE:faulty_driver>
         GLYPHSCOPE_GEMM=own
+        # GCC 12's guess at the plugins' thread-local blocks now and then crashes the leak check. And PoCL's LLVM
+        # swaps a thread's signal stack for its own, which ASan would try to unmap.
+        ASAN_OPTIONS=intercept_tls_get_addr=0:use_sigaltstack=0
         "GLYPHSCOPE_SYSTEM_ROOT=a machine with no GPU"
         LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/leaks.supp:print_suppressions=0
         OCL_ICD_VENDORS=pocl.icd
