@@ -5,6 +5,7 @@ add_executable(glyphscope-cli
     devices_command.cpp
     image_commands.cpp
     inspect_command.cpp
+    label_commands.cpp
     main.cpp
     model_options.cpp
     models_command.cpp

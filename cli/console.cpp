@@ -39,6 +39,14 @@ void print(const QString& text) {
     Output().write(text.toUtf8());
 }
 
+bool userAgrees(const QString& question) {
+    if (isatty(fileno(stdin)) == 0 || isatty(fileno(stderr)) == 0) {
+        return false;
+    }
+    printAside(question + " [y/N] ");
+    return std::tolower(std::getchar()) == 'y';
+}
+
 void printAside(const QString& text) {
     clearProgress();
     writeError(text);

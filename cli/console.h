@@ -26,6 +26,8 @@ QString formatTable(const QList<QStringList>& rows);
 
 /// One line on standard error.
 void warn(const QString& message);
+/// False unless there is a terminal to ask on.
+bool userAgrees(const QString& question);
 
 /// Shows a bar on standard error if that is a terminal. Any other output removes it.
 void showProgress(const QString& label, double share);

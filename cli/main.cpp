@@ -20,6 +20,8 @@ constexpr std::array kCommands{
     Command{"inspect", "Prints a model's layers and what is fused", inspectCommand},
     Command{"run", "Runs one network on raw tensors", runCommand},
     Command{"compare", "Finds where two backends part", compareCommand},
+    Command{"import", "Reads other tools' labels into a folder", importCommand},
+    Command{"export", "Writes a folder's labels as training data", exportCommand},
     Command{"devices", "Lists the backends", devicesCommand},
     Command{"models", "Lists, downloads and removes models", modelsCommand},
 };

@@ -12,6 +12,26 @@ add_library(glyphscope_gui STATIC
     icons.cpp
     image_panel.cpp
     item_list_model.cpp
+    keymap.cpp
+    labels/archive.cpp
+    labels/draw_tool.cpp
+    labels/export_dialog.cpp
+    labels/folder_search.cpp
+    labels/import_dialog.cpp
+    labels/label_actions.cpp
+    labels/label_controls.cpp
+    labels/label_layer.cpp
+    labels/labeller.cpp
+    labels/line_editor.cpp
+    labels/quality_dialog.cpp
+    labels/review_commands.cpp
+    labels/select_tool.cpp
+    labels/shape_commands.cpp
+    labels/shape_list_model.cpp
+    labels/shape_painter.cpp
+    labels/shape_panel.cpp
+    labels/storage_notices.cpp
+    labels/transfer_dialog.cpp
     main_window.cpp
     model_card.cpp
     model_controls.cpp
@@ -46,6 +66,7 @@ add_library(glyphscope_gui STATIC
     result_panel.cpp
     settings_form.cpp
     settings_panel.cpp
+    shortcut_sheet.cpp
     task_words.cpp
     theme.cpp
     viewport.cpp

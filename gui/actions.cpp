@@ -11,77 +11,78 @@
 #include <QToolButton>
 
 namespace glyphscope::gui {
-namespace {
-
-QAction* add(QMenu* menu, const QString& text, const QList<QKeySequence>& keys = {}, const char* iconName = nullptr) {
+QAction* addCommand(QMenu* menu, const QString& id, const QString& text, const QList<QKeySequence>& keys,
+                    const char* iconName) {
     QAction* action = menu->addAction(text);
+    action->setObjectName(id);
     action->setShortcuts(keys);
     if (iconName != nullptr) {
         action->setIcon(icon(iconName));
     }
     action->setIconVisibleInMenu(false);
-    if (!keys.isEmpty()) {
-        action->setToolTip(QStringLiteral("%1 (%2)").arg(action->iconText().remove(u'…'),
-                                                         keys.front().toString(QKeySequence::NativeText)));
-    }
     return action;
 }
 
-} // namespace
-
 Actions::Actions(QMainWindow& window) {
-    QMenu* file = window.menuBar()->addMenu(tr("&File"));
-    openImages = add(file, tr("&Open images…"), {QKeySequence::Open}, "image");
-    openFolder = add(file, tr("Open &folder…"), {tr("Ctrl+Shift+O")}, "folder");
+    file = window.menuBar()->addMenu(tr("&File"));
+    openImages = addCommand(file, "openImages", tr("&Open images…"), {QKeySequence::Open}, "image");
+    openFolder = addCommand(file, "openFolder", tr("Open &folder…"), {tr("Ctrl+Shift+O"), tr("Ctrl+U")}, "folder");
     recent = file->addMenu(tr("Open &recent"));
-    openSample = add(file, tr("Open the sam&ple page"));
+    openSample = addCommand(file, "openSample", tr("Open the sam&ple page"));
     file->addSeparator();
-    saveText = add(file, tr("&Save results…"), {QKeySequence::Save}, "save");
-    saveAllText = add(file, tr("Save results of &all images…"), {tr("Ctrl+Shift+S")});
+    saveText = addCommand(file, "saveText", tr("&Save results…"), {QKeySequence::Save}, "save");
+    saveAllText = addCommand(file, "saveAllText", tr("Save results of &all images…"), {tr("Ctrl+Shift+S")});
     file->addSeparator();
-    close = add(file, tr("&Close"), {tr("Ctrl+W")});
-    QObject::connect(add(file, tr("&Quit"), {tr("Ctrl+Q")}), &QAction::triggered, &window, &QWidget::close);
+    close = addCommand(file, "close", tr("&Close"), {tr("Ctrl+W")});
+    QObject::connect(addCommand(file, "quit", tr("&Quit"), {tr("Ctrl+Q")}), &QAction::triggered, &window,
+                     &QWidget::close);
 
-    QMenu* edit = window.menuBar()->addMenu(tr("&Edit"));
-    copy = add(edit, tr("&Copy"), {QKeySequence::Copy}, "copy");
-    selectAll = add(edit, tr("Select &all"), {QKeySequence::SelectAll});
+    edit = window.menuBar()->addMenu(tr("&Edit"));
+    copy = addCommand(edit, "copy", tr("&Copy"), {QKeySequence::Copy}, "copy");
+    selectAll = addCommand(edit, "selectAll", tr("Select &all"), {QKeySequence::SelectAll});
+
+    labels = window.menuBar()->addMenu(tr("&Labels"));
 
     QMenu* reading = window.menuBar()->addMenu(tr("&Model"));
-    read = add(reading, tr("&Run on this image"), {tr("Ctrl+R"), tr("F5")}, "read");
-    readAll = add(reading, tr("Run on &all images"), {tr("Ctrl+Shift+R")}, "read-all");
-    stop = add(reading, tr("&Stop"), {QKeySequence::Cancel}, "stop");
+    read = addCommand(reading, "read", tr("&Run on this image"), {tr("Ctrl+R"), tr("F5")}, "read");
+    readAll = addCommand(reading, "readAll", tr("Run on &all images"), {tr("Ctrl+Shift+R")}, "read-all");
+    pause = addCommand(reading, "pause", tr("Pa&use or resume"), {tr("Ctrl+Shift+P")});
+    stop = addCommand(reading, "stop", tr("&Stop"), {QKeySequence::Cancel}, "stop");
     reading->addSeparator();
-    models = add(reading, tr("&More models…"), {tr("Ctrl+M")}, "models");
-    openModel = add(reading, tr("Open a model &file…"));
-    openModelFolder = add(reading, tr("Open a model f&older…"));
-    pairStages = add(reading, tr("&Pair text stages…"));
+    models = addCommand(reading, "models", tr("&More models…"), {tr("Ctrl+M")}, "models");
+    openModel = addCommand(reading, "openModel", tr("Open a model &file…"));
+    openModelFolder = addCommand(reading, "openModelFolder", tr("Open a model f&older…"));
+    pairStages = addCommand(reading, "pairStages", tr("&Pair text stages…"));
     reading->addSeparator();
-    showSettings = add(reading, tr("Se&ttings"), {tr("Ctrl+,")}, "settings");
+    showSettings = addCommand(reading, "showSettings", tr("Se&ttings"), {tr("Ctrl+,")}, "settings");
     showSettings->setCheckable(true);
-    showDevices = add(reading, tr("&Devices…"));
+    showDevices = addCommand(reading, "showDevices", tr("&Devices…"));
 
     QMenu* view = window.menuBar()->addMenu(tr("&View"));
-    previous = add(view, tr("&Previous image"), {tr("PgUp"), tr("Alt+Left")});
-    next = add(view, tr("&Next image"), {tr("PgDown"), tr("Alt+Right")});
+    previous = addCommand(view, "previous", tr("&Previous image"), {tr("PgUp"), tr("A"), tr("Alt+Left")});
+    next = addCommand(view, "next", tr("&Next image"), {tr("PgDown"), tr("D"), tr("Alt+Right")});
+    search = addCommand(view, "search", tr("&Search the folder"), {tr("F3"), tr("/")});
     view->addSeparator();
-    zoomIn = add(view, tr("Zoom &in"), {tr("Ctrl++"), tr("Ctrl+=")}, "zoom-in");
-    zoomOut = add(view, tr("Zoom &out"), {tr("Ctrl+-")}, "zoom-out");
-    fit = add(view, tr("&Fit to window"), {tr("Ctrl+0")}, "fit");
-    actualSize = add(view, tr("&Actual size"), {tr("Ctrl+1")});
+    zoomIn = addCommand(view, "zoomIn", tr("Zoom &in"), {tr("Ctrl++"), tr("Ctrl+=")}, "zoom-in");
+    zoomOut = addCommand(view, "zoomOut", tr("Zoom &out"), {tr("Ctrl+-")}, "zoom-out");
+    fit = addCommand(view, "fit", tr("&Fit to window"), {tr("Ctrl+0"), tr("Ctrl+F")}, "fit");
+    actualSize = addCommand(view, "actualSize", tr("&Actual size"), {tr("Ctrl+1")});
     view->addSeparator();
-    showBoxes = add(view, tr("Show &boxes"), {tr("Ctrl+B")}, "boxes");
+    showBoxes = addCommand(view, "showBoxes", tr("Show &boxes"), {tr("Ctrl+B"), tr("Ctrl+H")}, "boxes");
     showBoxes->setCheckable(true);
     showBoxes->setChecked(true);
-    showProfile = add(view, tr("Time and &memory"), {tr("Ctrl+T")}, "profile");
+    showProfile = addCommand(view, "showProfile", tr("Time and &memory"), {tr("Ctrl+T")}, "profile");
     showProfile->setCheckable(true);
     QMenu* theme = view->addMenu(tr("&Theme"));
     themes = new QActionGroup(&window);
     for (const QString& name : {tr("As the &desktop"), tr("&Light"), tr("Dar&k")}) {
-        themes->addAction(add(theme, name))->setCheckable(true);
+        themes->addAction(theme->addAction(name))->setCheckable(true);
     }
     toggleTheme = new QAction(icon("theme"), tr("Switch between light and dark"), &window);
 
-    about = add(window.menuBar()->addMenu(tr("&Help")), tr("&About Glyphscope"));
+    QMenu* help = window.menuBar()->addMenu(tr("&Help"));
+    showKeys = addCommand(help, "showKeys", tr("&Keyboard shortcuts…"), {tr("F1"), tr("?")}, "keys");
+    about = addCommand(help, "about", tr("&About Glyphscope"));
 }
 
 void Actions::fill(QToolBar& toolBar, QWidget* modelPicker, QWidget* backendPicker) const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QCoreApplication>
+#include <QKeySequence>
 
 class QAction;
 class QActionGroup;
@@ -13,6 +14,10 @@ enum class Task;
 } // namespace glyphscope
 
 namespace glyphscope::gui {
+
+/// `id` names it in the settings, where its keys may be changed.
+QAction* addCommand(QMenu* menu, const QString& id, const QString& text, const QList<QKeySequence>& keys = {},
+                    const char* iconName = nullptr);
 
 /// The window's commands, with their captions, icons and keys, laid out in its menus. What they do is wired elsewhere.
 struct Actions {
@@ -27,6 +32,9 @@ public:
     /// Names the toolbar's commands for what the model does.
     void nameFor(Task task) const;
 
+    QMenu* file;
+    QMenu* edit;
+    QMenu* labels;
     QAction* openImages;
     QAction* openFolder;
     QAction* openSample;
@@ -38,6 +46,7 @@ public:
     QAction* selectAll;
     QAction* read;
     QAction* readAll;
+    QAction* pause;
     QAction* stop;
     QAction* models;
     QAction* openModel;
@@ -48,6 +57,7 @@ public:
     QAction* showProfile;
     QAction* previous;
     QAction* next;
+    QAction* search;
     QAction* zoomIn;
     QAction* zoomOut;
     QAction* fit;
@@ -55,6 +65,7 @@ public:
     QAction* showBoxes;
     QActionGroup* themes; ///< In the order of Theme.
     QAction* toggleTheme;
+    QAction* showKeys;
     QAction* about;
 };
 

@@ -1,5 +1,6 @@
 #include "gui/active_model.h"
 
+#include <QCryptographicHash>
 #include <QSettings>
 
 namespace glyphscope::gui {
@@ -178,6 +179,14 @@ void ActiveModel::save() {
     if (const QString& key = name_.isEmpty() ? summary_.model : name_; !key.isEmpty()) {
         saveModel(key, saved_);
     }
+}
+
+QString ActiveModel::recipe() const {
+    QByteArray facts = summary_.model.toUtf8() + summary_.stamp;
+    for (const Settings run = runSettings(); const auto& [key, value] : run.values()) {
+        facts += QByteArray::fromStdString(join(' ', key, '=', value));
+    }
+    return QCryptographicHash::hash(facts, QCryptographicHash::Sha1).toHex();
 }
 
 Settings ActiveModel::runSettings() const {

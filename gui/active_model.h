@@ -49,6 +49,8 @@ public:
     void setParts(const ModelChoice& parts);
     bool hasOpenQuestions() const;
     void confirm();
+    /// Changes with anything that would change its results, but for the backend. Only while it is ready.
+    QString recipe() const;
 
     /// These two only while it is ready. The picture may be null.
     [[nodiscard]] Ticket read(const Item& item, const Picture& picture, const Listener<PageResult>& listener);

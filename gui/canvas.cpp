@@ -1,7 +1,7 @@
 #include "gui/canvas.h"
 
 #include "core/vision/geometry.h"
-#include "core/workspace/result_image.h"
+#include "core/workspace/labels/outlines.h"
 #include "gui/region_painter.h"
 #include "gui/theme.h"
 
@@ -33,7 +33,7 @@ Canvas::Canvas(const RegionListModel& regions, QItemSelectionModel& selection)
     connect(&selection, &QItemSelectionModel::currentChanged, this, [this](const QModelIndex& region) {
         // Not for a click on the canvas: the box would jump away from under the pointer.
         if (region.isValid() && !grip_ && regions_.task() != Task::Classification) {
-            viewport_.reveal(outlineOf(regions_.regions()[region.row()]).boundingRect());
+            reveal(polygonOf(regions_.regions()[region.row()].box).boundingRect());
         }
         update();
     });
@@ -59,8 +59,9 @@ void Canvas::setMessage(const QString& message) {
 }
 
 void Canvas::setBoxesVisible(bool visible) {
-    boxesVisible_ = visible;
-    update();
+    if (std::exchange(boxesVisible_, visible) != visible) {
+        update();
+    }
 }
 
 void Canvas::setOverlay(Overlay overlay) {
@@ -80,6 +81,17 @@ void Canvas::fit() {
     glide_.stop();
     viewport_.fit();
     viewMoved();
+}
+
+void Canvas::reveal(const QRectF& part) {
+    viewport_.reveal(part);
+    panBy({});
+}
+
+void Canvas::panBy(QPointF distance) {
+    viewport_.panBy(distance);
+    update();
+    Q_EMIT moved();
 }
 
 bool Canvas::event(QEvent* event) {
@@ -149,8 +161,7 @@ void Canvas::wheelEvent(QWheelEvent* event) {
     const bool fromTouchpad =
         event->deviceType() == QInputDevice::DeviceType::TouchPad && !event->pixelDelta().isNull();
     if (fromTouchpad && !event->modifiers().testFlag(Qt::ControlModifier)) {
-        viewport_.panBy(event->pixelDelta());
-        update();
+        panBy(event->pixelDelta());
     } else {
         glideTo(targetZoom() *
                     std::pow(kZoomPerNotch, event->angleDelta().y() / double{QWheelEvent::DefaultDeltasPerStep}),
@@ -174,10 +185,9 @@ void Canvas::mousePressEvent(QMouseEvent* event) {
 void Canvas::mouseMoveEvent(QMouseEvent* event) {
     if (grip_ && (panning_ || (event->position() - *grip_).manhattanLength() >= QApplication::startDragDistance())) {
         panning_ = true;
-        viewport_.panBy(event->position() - *grip_);
+        panBy(event->position() - *grip_);
         grip_ = event->position();
         setCursor(Qt::ClosedHandCursor);
-        update();
     } else if (const QModelIndex region = regionAt(event->position()); region != hovered_) {
         hovered_ = region;
         update();
@@ -185,7 +195,7 @@ void Canvas::mouseMoveEvent(QMouseEvent* event) {
 }
 
 void Canvas::mouseReleaseEvent(QMouseEvent* event) {
-    if (event->button() == Qt::LeftButton && !panning_) {
+    if (event->button() == Qt::LeftButton && grip_ && !panning_) {
         const bool adds = event->modifiers().testAnyFlags(Qt::ControlModifier | Qt::ShiftModifier);
         selection_.setCurrentIndex(regionAt(event->position()),
                                    adds ? QItemSelectionModel::Toggle : QItemSelectionModel::ClearAndSelect);
@@ -202,13 +212,12 @@ void Canvas::leaveEvent(QEvent* /*event*/) {
 void Canvas::keyPressEvent(QKeyEvent* event) {
     constexpr double kStep = 60;
     switch (event->key()) {
-    case Qt::Key_Left: viewport_.panBy({kStep, 0}); break;
-    case Qt::Key_Right: viewport_.panBy({-kStep, 0}); break;
-    case Qt::Key_Up: viewport_.panBy({0, kStep}); break;
-    case Qt::Key_Down: viewport_.panBy({0, -kStep}); break;
+    case Qt::Key_Left: panBy({kStep, 0}); break;
+    case Qt::Key_Right: panBy({-kStep, 0}); break;
+    case Qt::Key_Up: panBy({0, kStep}); break;
+    case Qt::Key_Down: panBy({0, -kStep}); break;
     default: event->ignore();
     }
-    update();
 }
 
 QModelIndex Canvas::regionAt(QPointF position) const {
@@ -218,7 +227,7 @@ QModelIndex Canvas::regionAt(QPointF position) const {
     for (int row = 0; hasBoxes && row < regions_.rowCount(); ++row) {
         const Region& region = regions_.regions()[row];
         const float area = widthOf(region.box) * heightOf(region.box);
-        if (area < smallest && outlineOf(region).containsPoint(viewport_.toImage(position), Qt::OddEvenFill)) {
+        if (area < smallest && polygonOf(region.box).containsPoint(viewport_.toImage(position), Qt::OddEvenFill)) {
             smallest = area;
             found = regions_.index(row);
         }
@@ -240,6 +249,7 @@ double Canvas::targetZoom() const {
 
 void Canvas::viewMoved() {
     update();
+    Q_EMIT moved();
     Q_EMIT zoomChanged();
 }
 

@@ -32,9 +32,13 @@ public:
     void zoomBy(double factor);
     void zoomToActualSize();
     void fit();
+    /// Brings a part of the image into view.
+    void reveal(const QRectF& part);
+    void panBy(QPointF distance);
 
 Q_SIGNALS:
     void zoomChanged();
+    void moved();
 
 protected:
     bool event(QEvent* event) override;

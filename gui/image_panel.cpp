@@ -5,6 +5,8 @@
 
 #include <QListView>
 #include <QPainter>
+#include <QScopedValueRollback>
+#include <QSortFilterProxyModel>
 #include <QStyledItemDelegate>
 
 namespace glyphscope::gui {
@@ -41,25 +43,63 @@ public:
         painter->setPen(colours().text);
         painter->drawText(name, Qt::AlignBottom | Qt::TextSingleLine,
                           option.fontMetrics.elidedText(index.data().toString(), Qt::ElideMiddle, name.width()));
+        QRect status = name.translated(0, name.height() + 2);
+        if (const auto state = static_cast<LabelState>(index.data(ItemListModel::kStateRole).toInt());
+            state >= LabelState::Edited && !failed) {
+            const int side = option.fontMetrics.height();
+            (state == LabelState::Confirmed ? icon("confirmed", &Colours::accent) : icon("edit", &Colours::warning))
+                .paint(painter, status.x(), status.y(), side, side);
+            status.setLeft(status.x() + side + 3);
+        }
         painter->setPen(failed ? colours().warning : colours().muted);
-        painter->drawText(name.translated(0, name.height() + 2), Qt::AlignTop,
+        painter->drawText(status, Qt::AlignTop,
                           option.fontMetrics.elidedText(index.data(ItemListModel::kStatusRole).toString(),
-                                                        Qt::ElideRight, name.width()));
+                                                        Qt::ElideRight, status.width()));
     }
+};
+
+class ListedItems final : public QSortFilterProxyModel {
+public:
+    ListedItems(ItemListModel& items, QObject* parent) : QSortFilterProxyModel(parent), items_(items) {
+        setDynamicSortFilter(false);
+        setSourceModel(&items);
+    }
+
+private:
+    bool filterAcceptsRow(int row, const QModelIndex& /*parent*/) const override {
+        return items_.pages()[row].isListed;
+    }
+
+    const ItemListModel& items_;
 };
 
 } // namespace
 
-ImagePanel::ImagePanel(Workbench& workbench) : Panel(tr("Images")) {
-    list().setModel(&workbench.items());
+ImagePanel::ImagePanel(Workbench& workbench)
+    : Panel(tr("Images")), workbench_(workbench), listed_(new ListedItems(workbench.items(), this)) {
+    list().setModel(listed_);
     list().setItemDelegate(new ItemDelegate(this));
     list().setUniformItemSizes(true);
-    connect(list().selectionModel(), &QItemSelectionModel::currentChanged, this,
-            [&workbench](const QModelIndex& item) { workbench.show(item.row()); });
-    connect(&workbench, &Workbench::pictureChanged, this, [this, &workbench] {
-        list().setCurrentIndex(workbench.items().index(workbench.currentRow()));
-        setNote(tr("%L1 of %L2").arg(workbench.currentRow() + 1).arg(workbench.items().rowCount()));
+    connect(list().selectionModel(), &QItemSelectionModel::currentChanged, this, [this](const QModelIndex& item) {
+        if (!isFollowing_) {
+            workbench_.show(listed_->mapToSource(item).row());
+        }
     });
+    connect(&workbench, &Workbench::pictureChanged, this, &ImagePanel::follow);
+}
+
+void ImagePanel::relist() {
+    const QScopedValueRollback following(isFollowing_, true);
+    listed_->invalidate();
+    follow();
+}
+
+void ImagePanel::follow() {
+    const QScopedValueRollback following(isFollowing_, true);
+    const int rows = workbench_.items().rowCount();
+    list().setCurrentIndex(listed_->mapFromSource(workbench_.items().index(workbench_.currentRow())));
+    setNote(listed_->rowCount() < rows ? tr("%L1 found").arg(listed_->rowCount())
+                                       : tr("%L1 of %L2").arg(workbench_.currentRow() + 1).arg(rows));
 }
 
 } // namespace glyphscope::gui

@@ -2,6 +2,8 @@
 
 #include "gui/panel.h"
 
+class QSortFilterProxyModel;
+
 namespace glyphscope::gui {
 
 class Workbench;
@@ -12,6 +14,16 @@ class ImagePanel : public Panel {
 
 public:
     explicit ImagePanel(Workbench& workbench);
+
+    /// After the pages' `isListed` has changed.
+    void relist();
+
+private:
+    void follow();
+
+    Workbench& workbench_;
+    QSortFilterProxyModel* listed_;
+    bool isFollowing_ = false;
 };
 
 } // namespace glyphscope::gui

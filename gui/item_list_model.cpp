@@ -29,6 +29,7 @@ QVariant ItemListModel::data(const QModelIndex& index, int role) const {
     case Qt::DecorationRole: return thumbnail(index.row());
     case Qt::ToolTipRole: return plainToolTip(page.error.isEmpty() ? page.item.withPage(page.item.path) : page.error);
     case kFailedRole: return !page.error.isEmpty();
+    case kStateRole: return static_cast<int>(page.state());
     case kStatusRole: return statusOf(page);
     default: return {};
     }
@@ -47,7 +48,8 @@ void ItemListModel::setItems(const std::vector<Item>& items) {
     endResetModel();
 }
 
-void ItemListModel::setOutcome(int row, std::optional<PageResult> result, const QString& error) {
+void ItemListModel::setOutcome(int row, std::optional<PageResult> result, const QString& error, int storedCount) {
+    pages_[row].storedCount = storedCount;
     pages_[row].result = std::move(result);
     pages_[row].error = error;
     std::erase(reported_, row);
@@ -59,18 +61,17 @@ void ItemListModel::dropOldReports(int kept) {
     constexpr std::size_t kMostReports = 12;
     while (reported_.size() > kMostReports) {
         const auto oldest = reported_.begin() + (reported_.front() == kept ? 1 : 0);
-        if (std::optional<PageResult>& result = pages_[*oldest].result) {
-            result->report.reset();
+        if (Page& page = pages_[*oldest]; page.storedCount >= 0) {
+            page.result.reset();
+        } else if (page.result) {
+            page.result->report.reset();
         }
         reported_.erase(oldest);
     }
 }
 
 void ItemListModel::clearOutcomes() {
-    for (Page& page : pages_) {
-        page = {page.item};
-    }
-    reportAllChanged();
+    changeAll([](int, Page& page) { page = {.item = page.item, .labels = page.labels, .isListed = page.isListed}; });
 }
 
 void ItemListModel::setView(Task task, const ResultFilter& filter) {
@@ -81,12 +82,25 @@ void ItemListModel::setView(Task task, const ResultFilter& filter) {
     }
 }
 
-Page ItemListModel::shownPage(int row) const {
-    Page page = pages_[row];
-    if (page.result) {
-        page.result->regions = filter_.apply(std::move(page.result->regions));
+void ItemListModel::setLabels(int row, LabelStore::Summary labels) {
+    pages_[row].labels = labels;
+    Q_EMIT dataChanged(index(row), index(row));
+}
+
+void ItemListModel::changeAll(const std::function<void(int, Page&)>& change) {
+    for (int row = 0; row < rowCount(); ++row) {
+        change(row, pages_[row]);
     }
-    return page;
+    reportAllChanged();
+}
+
+int ItemListModel::neighbourOf(int row, int step, const std::function<bool(const Page&)>& fits) const {
+    for (row += step; row >= 0 && row < rowCount(); row += step) {
+        if (pages_[row].isListed && (!fits || fits(pages_[row]))) {
+            return row;
+        }
+    }
+    return -1;
 }
 
 void ItemListModel::reportAllChanged() {
@@ -127,6 +141,13 @@ void ItemListModel::decodeNextThumbnail() {
 }
 
 QString ItemListModel::statusOf(const Page& page) const {
+    if (page.labels.state != LabelState::New && page.error.isEmpty()) {
+        return page.labels.shapes == 0 && page.labels.state == LabelState::Confirmed ? tr("Confirmed empty")
+                                                                                     : wordFor(page.labels.state);
+    }
+    if (!page.result && page.storedCount >= 0) {
+        return wordsFor(task_).count(page.storedCount);
+    }
     if (!page.result) {
         return page.error.isEmpty() ? wordsFor(task_).pending : tr("Cannot be read");
     }

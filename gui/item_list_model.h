@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/workspace/page_result.h"
+#include "core/workspace/labels/label_store.h"
 #include "gui/result_filter.h"
 #include "gui/worker.h"
 
@@ -18,7 +18,16 @@ struct Page {
     std::optional<PageResult> result{};
     QString error{};
 
-    bool isSettled() const { return result || !error.isEmpty(); }
+    /// How many regions its result has in the folder's file, or -1. A stored result need not be in memory.
+    int storedCount = -1;
+    LabelStore::Summary labels{};
+    bool isListed = true; ///< It passes the search.
+
+    bool hasResult() const { return result || storedCount >= 0; }
+    bool isSettled() const { return hasResult() || !error.isEmpty(); }
+    LabelState state() const {
+        return labels.state == LabelState::New && hasResult() ? LabelState::Predicted : labels.state;
+    }
 };
 
 /// The open items. data() does no I/O: a thumbnail that a view asks for is decoded on a worker.
@@ -26,7 +35,7 @@ class ItemListModel : public QAbstractListModel {
     Q_OBJECT
 
 public:
-    enum Role { kStatusRole = Qt::UserRole, kFailedRole };
+    enum Role { kStatusRole = Qt::UserRole, kFailedRole, kStateRole };
     static constexpr int kThumbnailSide = 112; ///< Enough for screens of twice the usual density.
 
     ItemListModel();
@@ -36,15 +45,19 @@ public:
 
     const std::vector<Page>& pages() const { return pages_; }
     void setItems(const std::vector<Item>& items);
-    void setOutcome(int row, std::optional<PageResult> result, const QString& error);
+    void setOutcome(int row, std::optional<PageResult> result, const QString& error, int storedCount = -1);
     void clearOutcomes();
-    /// A page's report takes megabytes, so only the latest few are kept, and that of row `kept`.
+    void setLabels(int row, LabelStore::Summary labels);
+    /// For what is not its item.
+    void changeAll(const std::function<void(int row, Page&)>& change);
+    /// The nearest listed row in the direction of `step` that `fits`, or -1.
+    int neighbourOf(int row, int step, const std::function<bool(const Page&)>& fits = {}) const;
+    /// A page's report takes megabytes, so only the latest few are kept, and that of row `kept`. A result that is
+    /// stored goes with its report.
     void dropOldReports(int kept);
 
     const ResultFilter& filter() const { return filter_; }
     void setView(Task task, const ResultFilter& filter);
-    /// With only the regions that pass the filter.
-    Page shownPage(int row) const;
 
 private:
     QString statusOf(const Page& page) const;

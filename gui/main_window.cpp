@@ -7,6 +7,10 @@
 #include "gui/file_dialogs.h"
 #include "gui/icons.h"
 #include "gui/image_panel.h"
+#include "gui/keymap.h"
+#include "gui/labels/label_controls.h"
+#include "gui/labels/label_layer.h"
+#include "gui/labels/shape_panel.h"
 #include "gui/model_controls.h"
 #include "gui/model_picker.h"
 #include "gui/model_questions.h"
@@ -17,6 +21,7 @@
 #include "gui/recent_items.h"
 #include "gui/result_panel.h"
 #include "gui/settings_panel.h"
+#include "gui/shortcut_sheet.h"
 #include "gui/task_words.h"
 #include "gui/welcome_page.h"
 
@@ -62,7 +67,10 @@ MainWindow::MainWindow(const ModelStore& store, const std::filesystem::path& plu
       notice_(new NoticeBar), models_(std::make_unique<ModelControls>(store, workbench_, actions_, *notice_, this)),
       backends_(
           std::make_unique<BackendControls>(workbench_.model(), pluginFolder, actions_.showDevices, *notice_, this)),
-      progress_(new ProgressStrip), summary_(plainLabel()), cost_(new QPushButton) {
+      progress_(new ProgressStrip), summary_(plainLabel()), cost_(new QPushButton), images_(new ImagePanel(workbench_)),
+      labelNotice_(new NoticeBar), lists_(new QStackedWidget),
+      labels_(std::make_unique<LabelControls>(*this, workbench_, actions_, *canvas_, *images_, *labelNotice_)),
+      keymap_(std::make_unique<Keymap>(*this)) {
     setWindowIcon(applicationIcon());
     setAcceptDrops(true);
     buildLayout();
@@ -72,12 +80,14 @@ MainWindow::MainWindow(const ModelStore& store, const std::filesystem::path& plu
     connectRunActions();
     // It follows the workbench.
     connect(&profiler(), &Profiler::changed, this, &MainWindow::refresh);
+    connect(&labeller(), &Labeller::changed, this, &MainWindow::refresh);
     restoreSettings();
     refresh();
 }
 
 // The views refer to the workbench, which as a member would go before them.
 MainWindow::~MainWindow() {
+    Q_EMIT workbench_.aboutToLeave();
     profile_.reset();
     delete findChild<ModelQuestions*>();
     delete takeCentralWidget();
@@ -85,6 +95,10 @@ MainWindow::~MainWindow() {
 
 Profiler& MainWindow::profiler() {
     return profile_->profiler();
+}
+
+Labeller& MainWindow::labeller() {
+    return labels_->labeller();
 }
 
 void MainWindow::open(const QStringList& paths) {
@@ -104,6 +118,10 @@ void MainWindow::chooseModel(const QString& model) {
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
+    if (!workbench_.close()) {
+        event->ignore();
+        return;
+    }
     workbench_.cancel();
     profiler().cancel();
     QSettings settings;
@@ -123,6 +141,39 @@ void MainWindow::dropEvent(QDropEvent* event) {
     accept(localFiles(*event->mimeData()));
 }
 
+QWidget* MainWindow::buildViews() {
+    auto* text = new ResultPanel(workbench_);
+    text->addButton(actions_.copy);
+    text->addButton(actions_.saveText);
+    for (QWidget* view : std::initializer_list<QWidget*>{canvas_, &text->list()}) {
+        view->addActions({actions_.copy, actions_.selectAll});
+        view->setContextMenuPolicy(Qt::ActionsContextMenu);
+    }
+    splitter_->addWidget(images_);
+    auto* middle = new QWidget;
+    auto* row = new QHBoxLayout(middle);
+    row->setContentsMargins({});
+    row->setSpacing(0);
+    row->addWidget(labels_->actions().makeToolStrip());
+    row->addWidget(canvas_, 1);
+    splitter_->addWidget(middle);
+    lists_->addWidget(text);
+    lists_->addWidget(&labels_->panel());
+    connect(&text->list(), &QListView::doubleClicked, this,
+            [this](const QModelIndex& line) { labels_->editAt(workbench_.regions().regions()[line.row()]); });
+    auto* side = new QSplitter(Qt::Vertical);
+    side->addWidget(lists_);
+    side->addWidget(new SettingsPanel(workbench_.model(), actions_.showSettings));
+    side->setHandleWidth(1);
+    side->setChildrenCollapsible(false);
+    side->setSizes({280, 400});
+    splitter_->addWidget(side);
+    splitter_->setHandleWidth(1);
+    splitter_->setChildrenCollapsible(false);
+    splitter_->setStretchFactor(1, 1);
+    return splitter_;
+}
+
 void MainWindow::buildLayout() {
     QToolBar* toolBar = addToolBar(tr("Toolbar"));
     toolBar->setMovable(false);
@@ -132,27 +183,8 @@ void MainWindow::buildLayout() {
     toolBar->toggleViewAction()->setVisible(false);
     actions_.fill(*toolBar, models_->picker(), backends_->picker());
 
-    auto* text = new ResultPanel(workbench_);
-    text->addButton(actions_.copy);
-    text->addButton(actions_.saveText);
-    for (QWidget* view : std::initializer_list<QWidget*>{canvas_, &text->list()}) {
-        view->addActions({actions_.copy, actions_.selectAll});
-        view->setContextMenuPolicy(Qt::ActionsContextMenu);
-    }
-    splitter_->addWidget(new ImagePanel(workbench_));
-    splitter_->addWidget(canvas_);
-    auto* side = new QSplitter(Qt::Vertical);
-    side->addWidget(text);
-    side->addWidget(new SettingsPanel(workbench_.model(), actions_.showSettings));
-    side->setHandleWidth(1);
-    side->setChildrenCollapsible(false);
-    side->setSizes({280, 400});
-    splitter_->addWidget(side);
-    splitter_->setHandleWidth(1);
-    splitter_->setChildrenCollapsible(false);
-    splitter_->setStretchFactor(1, 1);
     pages_->addWidget(welcome_);
-    pages_->addWidget(splitter_);
+    pages_->addWidget(buildViews());
     pages_->setMinimumHeight(200); // Or the welcome page would keep the docks from growing.
     new ModelQuestions(workbench_, this);
 
@@ -161,6 +193,7 @@ void MainWindow::buildLayout() {
     column->setContentsMargins({});
     column->setSpacing(0);
     column->addWidget(notice_);
+    column->addWidget(labelNotice_);
     column->addWidget(pages_, 1);
 
     summary_->setContentsMargins(12, 0, 8, 0);
@@ -198,14 +231,18 @@ void MainWindow::connectFileActions() {
 
 void MainWindow::connectViewActions() {
     constexpr double kZoomStep = 1.4;
-    connect(actions_.previous, &QAction::triggered, this, [this] { workbench_.show(workbench_.currentRow() - 1); });
-    connect(actions_.next, &QAction::triggered, this, [this] { workbench_.show(workbench_.currentRow() + 1); });
+    connect(actions_.previous, &QAction::triggered, this,
+            [this] { workbench_.show(workbench_.items().neighbourOf(workbench_.currentRow(), -1)); });
+    connect(actions_.next, &QAction::triggered, this,
+            [this] { workbench_.show(workbench_.items().neighbourOf(workbench_.currentRow(), 1)); });
     connect(actions_.selectAll, &QAction::triggered, &findChild<ResultPanel*>()->list(), &QListView::selectAll);
     connect(actions_.zoomIn, &QAction::triggered, this, [this] { canvas_->zoomBy(kZoomStep); });
     connect(actions_.zoomOut, &QAction::triggered, this, [this] { canvas_->zoomBy(1 / kZoomStep); });
     connect(actions_.fit, &QAction::triggered, canvas_, &Canvas::fit);
     connect(actions_.actualSize, &QAction::triggered, canvas_, &Canvas::zoomToActualSize);
-    connect(actions_.showBoxes, &QAction::toggled, canvas_, &Canvas::setBoxesVisible);
+    connect(actions_.showBoxes, &QAction::toggled, this, &MainWindow::refresh);
+    connect(actions_.showBoxes, &QAction::toggled, &labels_->layer(), &LabelLayer::setShapesVisible);
+    connect(actions_.showKeys, &QAction::triggered, this, [this] { ShortcutSheet(*keymap_, *menuBar(), this).exec(); });
     connect(canvas_, &Canvas::zoomChanged, this, &MainWindow::refresh);
     connect(&workbench_, &Workbench::pictureChanged, this, [this] { canvas_->setPicture(workbench_.picture()); });
     connect(actions_.themes, &QActionGroup::triggered, this, [this](QAction* chosen) {
@@ -230,6 +267,8 @@ void MainWindow::connectRunActions() {
     connect(actions_.stop, &QAction::triggered, &workbench_, &Workbench::cancel);
     connect(actions_.stop, &QAction::triggered, &profiler(), &Profiler::cancel);
     connect(progress_, &ProgressStrip::cancelled, actions_.stop, &QAction::trigger);
+    connect(progress_, &ProgressStrip::pauseToggled, actions_.pause, &QAction::trigger);
+    connect(actions_.pause, &QAction::triggered, this, [this] { workbench_.setPaused(!workbench_.isPaused()); });
     connect(cost_, &QPushButton::clicked, actions_.showProfile, &QAction::toggle);
     connect(backends_.get(), &BackendControls::listed, &profiler(), &Profiler::setBackends);
 }
@@ -251,6 +290,9 @@ void MainWindow::refresh() {
     const int rows = workbench_.items().rowCount();
     pages_->setCurrentIndex(page != nullptr ? 1 : 0);
     progress_->setProgress(progress);
+    const bool isLabelling = labeller().isOn();
+    lists_->setCurrentIndex(isLabelling ? 1 : 0);
+    canvas_->setBoxesVisible(actions_.showBoxes->isChecked() && !isLabelling);
     canvas_->setMessage(page != nullptr ? page->error : QString());
     setWindowTitle(page != nullptr ? plainTitle(page->item.shortName()) : QString());
 
@@ -258,7 +300,7 @@ void MainWindow::refresh() {
         action->setEnabled(page != nullptr);
     }
     for (QAction* action : {actions_.copy, actions_.selectAll, actions_.saveText}) {
-        action->setEnabled(workbench_.regions().rowCount() > 0);
+        action->setEnabled(isLabelling ? !labeller().sheet().shapes.isEmpty() : workbench_.regions().rowCount() > 0);
     }
     for (QAction* action : {actions_.zoomIn, actions_.zoomOut, actions_.fit, actions_.actualSize, actions_.showBoxes}) {
         action->setEnabled(page != nullptr);
@@ -266,6 +308,7 @@ void MainWindow::refresh() {
     actions_.nameFor(workbench_.regions().task());
     actions_.readAll->setEnabled(rows > 1);
     actions_.saveAllText->setEnabled(rows > 1);
+    actions_.pause->setEnabled(progress && progress->pausing != Progress::Pausing::Impossible);
     actions_.stop->setEnabled(progress.has_value());
     actions_.previous->setEnabled(workbench_.currentRow() > 0);
     actions_.next->setEnabled(workbench_.currentRow() + 1 < rows);
@@ -279,9 +322,11 @@ void MainWindow::showSummary() {
     cost_->setVisible(page != nullptr && page->result);
     if (page != nullptr && page->result) {
         const PageResult& result = *page->result;
-        cost_->setText(
-            tr("%1 and %2 on %3").arg(timeText(result.milliseconds), bytesText(result.peakBytes), result.backend) +
-            (result.precision == "f32" ? QString() : " (" + result.precision + ')'));
+        cost_->setText((result.peakBytes == 0
+                            ? tr("Earlier, %1 on %2").arg(timeText(result.milliseconds), result.backend)
+                            : tr("%1 and %2 on %3")
+                                  .arg(timeText(result.milliseconds), bytesText(result.peakBytes), result.backend)) +
+                       (result.precision == "f32" ? QString() : " (" + result.precision + ')'));
     }
     QStringList facts;
     if (!image.isNull()) {
@@ -308,6 +353,9 @@ void MainWindow::fillRecentMenu() {
 }
 
 void MainWindow::copyText() {
+    if (labeller().isOn()) {
+        return; // Shapes are copied with their texts.
+    }
     const QModelIndexList selected = workbench_.selectedRegions().selectedIndexes();
     QGuiApplication::clipboard()->setText(workbench_.regions().textOf(selected));
     const std::size_t count = selected.isEmpty() ? workbench_.regions().rowCount() : selected.size();
@@ -317,10 +365,11 @@ void MainWindow::copyText() {
 
 void MainWindow::saveText(int firstRow, int endRow) {
     std::vector<Page> pages;
-    for (int row = firstRow; row < endRow; ++row) {
-        pages.push_back(workbench_.items().shownPage(row));
-    }
+    Q_EMIT labeller().aboutToEdit();
     try {
+        for (int row = firstRow; row < endRow; ++row) {
+            pages.push_back(workbench_.shownPage(row));
+        }
         const QString path = saveTextWithDialog(this, pages, workbench_.items().pages());
         const auto unread = std::ranges::count_if(pages, [](const Page& page) { return !page.result; });
         if (path.isEmpty()) {

@@ -14,6 +14,10 @@ namespace glyphscope::gui {
 
 class BackendControls;
 class Canvas;
+class ImagePanel;
+class Keymap;
+class LabelControls;
+class Labeller;
 class ModelControls;
 class NoticeBar;
 class ProfileDocks;
@@ -34,6 +38,7 @@ public:
 
     Workbench& workbench() { return workbench_; }
     Profiler& profiler();
+    Labeller& labeller();
     void open(const QStringList& paths);
     /// Takes images and models alike, as a drop does.
     void accept(const QStringList& paths);
@@ -46,6 +51,7 @@ protected:
 
 private:
     void buildLayout();
+    QWidget* buildViews();
     void connectFileActions();
     void connectViewActions();
     void connectRunActions();
@@ -70,6 +76,11 @@ private:
     QLabel* summary_;
     QPushButton* cost_;
     std::unique_ptr<ProfileDocks> profile_;
+    ImagePanel* images_;
+    NoticeBar* labelNotice_; ///< Apart, so that news about a model never hides that a change was not saved.
+    QStackedWidget* lists_;
+    std::unique_ptr<LabelControls> labels_;
+    std::unique_ptr<Keymap> keymap_;
 };
 
 } // namespace glyphscope::gui

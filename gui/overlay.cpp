@@ -1,6 +1,6 @@
 #include "gui/overlay.h"
 
-#include "core/workspace/result_image.h"
+#include "core/workspace/labels/outlines.h"
 #include "gui/theme.h"
 
 #include <QPainter>
@@ -69,7 +69,7 @@ void paintMarksAndCaption(QPainter& painter, const Overlay& overlay, const QTran
     const QFontMetrics metrics = painter.fontMetrics();
     painter.setRenderHint(QPainter::Antialiasing);
     for (const Overlay::Mark& mark : overlay.marks) {
-        const QPolygonF outline = toWidget.map(outlineOf({mark.box}));
+        const QPolygonF outline = toWidget.map(polygonOf(mark.box));
         painter.setPen(QPen(QColor(kMarkColour), 2.5));
         painter.setBrush(Qt::NoBrush);
         painter.drawPolygon(outline);

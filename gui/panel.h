@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QLayout>
 #include <QWidget>
 
 class QBoxLayout;
@@ -22,6 +23,8 @@ public:
     void addButton(QAction* action);
     /// Between the heading and the list.
     void addControls(QWidget* controls);
+    /// Under the list.
+    void addFooter(QWidget* footer) { layout()->addWidget(footer); }
 
 private:
     QBoxLayout* header_;

@@ -6,10 +6,12 @@
 namespace glyphscope::gui {
 
 struct Progress {
+    enum class Pausing { Impossible, Possible, Paused };
     static constexpr double kUnknown = -1;
 
     QString activity;
     double share = kUnknown;
+    Pausing pausing = Pausing::Impossible;
 
     static Progress ofDownload(qint64 done, qint64 total) {
         return {QCoreApplication::translate("Progress", "Downloading the model: %1 of %2")

@@ -8,19 +8,23 @@
 
 namespace glyphscope::gui {
 
-ProgressStrip::ProgressStrip() : activity_(plainLabel({}, "muted")), bar_(new QProgressBar) {
+ProgressStrip::ProgressStrip() : activity_(plainLabel({}, "muted")), bar_(new QProgressBar), pause_(new QPushButton) {
     setSizePolicy(QSizePolicy::Maximum, QSizePolicy::Preferred);
     bar_->setTextVisible(false);
     bar_->setFixedWidth(140);
     auto* cancel = new QPushButton(tr("Cancel"));
-    cancel->setObjectName("link");
-    cancel->setAutoDefault(false);
+    for (QPushButton* button : {pause_, cancel}) {
+        button->setObjectName("link");
+        button->setAutoDefault(false);
+    }
+    connect(pause_, &QPushButton::clicked, this, &ProgressStrip::pauseToggled);
     connect(cancel, &QPushButton::clicked, this, &ProgressStrip::cancelled);
 
     auto* row = new QHBoxLayout(this);
     row->setContentsMargins({});
     row->addWidget(activity_);
     row->addWidget(bar_);
+    row->addWidget(pause_);
     row->addWidget(cancel);
     hide();
 }
@@ -32,6 +36,8 @@ void ProgressStrip::setProgress(const std::optional<Progress>& progress) {
         return;
     }
     activity_->setText(progress->activity);
+    pause_->setVisible(progress->pausing != Progress::Pausing::Impossible);
+    pause_->setText(progress->pausing == Progress::Pausing::Paused ? tr("Resume") : tr("Pause"));
     bar_->setMaximum(progress->share == Progress::kUnknown ? 0 : kSteps);
     bar_->setValue(qRound(progress->share * kSteps));
 }

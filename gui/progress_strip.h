@@ -8,6 +8,7 @@
 
 class QLabel;
 class QProgressBar;
+class QPushButton;
 
 namespace glyphscope::gui {
 
@@ -22,10 +23,12 @@ public:
 
 Q_SIGNALS:
     void cancelled();
+    void pauseToggled();
 
 private:
     QLabel* activity_;
     QProgressBar* bar_;
+    QPushButton* pause_;
 };
 
 } // namespace glyphscope::gui

@@ -18,4 +18,8 @@ TaskWords wordsFor(Task task) {
             tr("Not read yet"), tr("No text"), tr("1 line"),   tr("%L1 lines")};
 }
 
+QString wordFor(LabelState state) {
+    return QStringList{tr("New"), tr("Predicted"), tr("Edited"), tr("Confirmed")}.at(static_cast<int>(state));
+}
+
 } // namespace glyphscope::gui

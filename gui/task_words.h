@@ -4,6 +4,10 @@
 
 #include <QString>
 
+namespace glyphscope {
+enum class LabelState;
+} // namespace glyphscope
+
 namespace glyphscope::gui {
 
 /// What the window calls things, for each kind of model.
@@ -22,5 +26,6 @@ struct TaskWords {
 };
 
 TaskWords wordsFor(Task task);
+QString wordFor(LabelState state);
 
 } // namespace glyphscope::gui

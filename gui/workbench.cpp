@@ -3,6 +3,7 @@
 #include "backends/registry.h"
 #include "core/workspace/dropped_files.h"
 #include "core/workspace/image_loader.h"
+#include "core/workspace/labels/predictions.h"
 #include "gui/task_words.h"
 
 namespace glyphscope::gui {
@@ -20,10 +21,11 @@ Workbench::Workbench(const ModelStore& store, const std::filesystem::path& plugi
     for (const auto failure : {&ActiveModel::failed, &ActiveModel::backendFailed}) {
         connect(&model_, failure, this, [this] {
             batchRow_.reset();
-            wantsCurrent_ = false;
+            wantsCurrent_ = wantsNext_ = false;
         });
     }
     connect(&model_, &ActiveModel::changed, this, &Workbench::publish);
+    connect(&archive_, &Archive::opened, this, &Workbench::advance);
 }
 
 std::optional<Progress> Workbench::progress() const {
@@ -33,15 +35,39 @@ std::optional<Progress> Workbench::progress() const {
     if (model_.progress() && !reading_.isHeld()) {
         return model_.progress();
     }
-    if (!reading_.isHeld()) {
-        return decoding_.isHeld() && wantsCurrent_ ? std::optional(Progress{tr("Opening the image")}) : std::nullopt;
+    if (!reading_.isHeld() && batchRow_ && isPaused_) {
+        return Progress{tr("Paused at %L1 of %L2").arg(*batchRow_ + 1).arg(items_.rowCount()),
+                        static_cast<double>(*batchRow_) / items_.rowCount(), Progress::Pausing::Paused};
     }
-    if (!batchRow_) {
-        return readingProgress_;
+    if (!reading_.isHeld()) {
+        const bool waits = (decoding_.isHeld() && wantsCurrent_) || archive_.isOpening();
+        return waits ? std::optional(Progress{tr("Opening the image")}) : std::nullopt;
+    }
+    if (!batchRow_ || isPaused_) {
+        return readingRow_ == currentRow_ ? readingProgress_
+                                          : Progress{tr("Preparing the next image"), readingProgress_.share};
     }
     const double share = readingRow_ == *batchRow_ ? std::max(readingProgress_.share, 0.0) : 0;
     return Progress{tr("%1 %L2 of %L3").arg(readingProgress_.activity).arg(*batchRow_ + 1).arg(items_.rowCount()),
-                    (*batchRow_ + share) / items_.rowCount()};
+                    (*batchRow_ + share) / items_.rowCount(), Progress::Pausing::Possible};
+}
+
+Page Workbench::shownPage(int row) {
+    Page page = items_.pages()[row];
+    if (!page.result && page.storedCount >= 0) {
+        page.result = archive_.resultOf(page.item);
+    }
+    if (page.result) {
+        page.result->regions = items_.filter().apply(std::move(page.result->regions));
+    }
+    if (isLabelling_ && page.labels.state != LabelState::New && archive_.book() != nullptr) {
+        const Sheet& sheet = archive_.book()->documentOf(page.item).sheet();
+        const bool isText = std::ranges::all_of(sheet.shapes, &Annotation::isText);
+        PageResult labelled{.item = page.item, .size = sheet.size, .task = isText ? Task::Text : Task::Detection};
+        std::ranges::transform(sheet.shapes, std::back_inserter(labelled.regions), regionOf);
+        page.result = labelled;
+    }
+    return page;
 }
 
 void Workbench::open(const QStringList& paths) {
@@ -56,8 +82,13 @@ void Workbench::open(const QStringList& paths) {
         return found;
     };
     const auto adopt = [this, paths](const std::vector<Item>& found) {
-        close();
+        listing_ = {};
+        if (!close()) {
+            publish();
+            return;
+        }
         items_.setItems(found);
+        archive_.open(found);
         show(0);
         Q_EMIT opened(paths);
     };
@@ -85,7 +116,11 @@ void Workbench::failListing(const QString& message) {
     Q_EMIT changed();
 }
 
-void Workbench::close() {
+bool Workbench::close() {
+    Q_EMIT aboutToLeave();
+    if (!archive_.close()) {
+        return false;
+    }
     listing_ = {};
     decoding_ = {};
     reading_ = {};
@@ -95,12 +130,15 @@ void Workbench::close() {
     picture_ = {};
     Q_EMIT pictureChanged();
     advance();
+    return true;
 }
 
 void Workbench::show(int row) {
     if (row == currentRow_ || row < 0 || row >= items_.rowCount()) {
         return;
     }
+    Q_EMIT aboutToLeave();
+    wantsNext_ = isLabelling_;
     if (readingRow_ != batchRow_ && readingRow_ != row) {
         reading_ = {};
     }
@@ -114,6 +152,7 @@ void Workbench::dropResults() {
     reading_ = {};
     batchRow_.reset();
     items_.clearOutcomes();
+    archive_.forgetRecipe();
     if (currentPage() != nullptr) {
         wantsCurrent_ = true;
         picture_.isNull() ? decodeCurrent() : advance();
@@ -138,6 +177,21 @@ void Workbench::readCurrent() {
 
 void Workbench::readAll() {
     batchRow_ = 0;
+    isPaused_ = false;
+    archive_.wantResults();
+    advance();
+}
+
+void Workbench::setPaused(bool isPaused) {
+    isPaused_ = isPaused;
+    if (isPaused && readingRow_ != currentRow_) {
+        reading_ = {};
+    }
+    advance();
+}
+
+void Workbench::setLabelling(bool isLabelling) {
+    wantsNext_ = isLabelling_ = isLabelling;
     advance();
 }
 
@@ -146,7 +200,7 @@ void Workbench::cancel() {
     listing_ = {};
     reading_ = {};
     batchRow_.reset();
-    wantsCurrent_ = false;
+    wantsCurrent_ = wantsNext_ = false;
     advance();
 }
 
@@ -175,12 +229,20 @@ void Workbench::decodeCurrent() {
 void Workbench::settle(int row, std::optional<PageResult> result, const QString& error) {
     reading_ = {};
     items_.setOutcome(row, std::move(result), error);
+    if (!archive_.keep(row)) {
+        isPaused_ = true; // Hours of results would be lost unnoticed.
+    }
     items_.dropOldReports(currentRow_);
     advance();
 }
 
 // Starts whatever is next.
 void Workbench::advance() {
+    if (model_.isReady()) {
+        const bool detects = model_.traits().task == Task::Detection;
+        archive_.follow({model_.summary().model, model_.recipe(), detects ? model_.settings().number("threshold") : 0});
+    }
+    archive_.fetch(currentRow_);
     const Page* current = currentPage();
     wantsCurrent_ = wantsCurrent_ && current != nullptr && !current->isSettled();
     while (batchRow_ && *batchRow_ < items_.rowCount() && items_.pages()[*batchRow_].isSettled()) {
@@ -190,13 +252,25 @@ void Workbench::advance() {
         batchRow_.reset();
     }
 
-    const std::optional<int> next = !wantsCurrent_       ? batchRow_
-                                    : decoding_.isHeld() ? std::nullopt
-                                                         : std::optional(currentRow_);
-    if (next && !reading_.isHeld()) {
-        model_.isReady() ? startReading(*next) : model_.load();
+    if (const std::optional<int> next = nextToRead(); next && !reading_.isHeld()) {
+        if (!model_.isReady()) {
+            model_.load();
+        } else if (!archive_.isOpening()) { // It may have the result.
+            startReading(*next);
+        }
     }
     publish();
+}
+
+std::optional<int> Workbench::nextToRead() const {
+    if (wantsCurrent_) {
+        return decoding_.isHeld() ? std::nullopt : std::optional(currentRow_);
+    }
+    if (batchRow_) {
+        return isPaused_ ? std::nullopt : batchRow_;
+    }
+    const int ahead = wantsNext_ ? items_.neighbourOf(currentRow_, 1) : -1;
+    return ahead >= 0 && !items_.pages()[ahead].isSettled() ? std::optional(ahead) : std::nullopt;
 }
 
 void Workbench::publish() {

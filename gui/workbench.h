@@ -2,6 +2,7 @@
 
 #include "gui/active_model.h"
 #include "gui/item_list_model.h"
+#include "gui/labels/archive.h"
 #include "gui/picture.h"
 #include "gui/region_list_model.h"
 
@@ -19,6 +20,7 @@ public:
 
     ActiveModel& model() { return model_; }
     ItemListModel& items() { return items_; }
+    Archive& archive() { return archive_; }
     RegionListModel& regions() { return regions_; }
     QItemSelectionModel& selectedRegions() { return selectedRegions_; }
 
@@ -30,24 +32,33 @@ public:
     /// Set while anything slow is going on.
     std::optional<Progress> progress() const;
     bool isAboutToRead() const { return wantsCurrent_; }
+    /// With only the regions that pass the filter, or while labelling with a person's labels in their place.
+    Page shownPage(int row);
 
     /// Replaces the open items, unless `paths` hold none.
     void open(const QStringList& paths);
     /// Opens the images among `paths`, and reports the parts of a model.
     void accept(const QStringList& paths);
-    void close();
+    /// Does nothing, and returns false, if the user wants to keep what could not be saved.
+    bool close();
     void show(int row);
 
     void setHiddenClasses(std::set<int> classes);
 
     /// Decodes and reads the item in view again.
     void readCurrent();
-    /// Reads every item that has no result yet.
+    /// Reads every item that has no result yet, and keeps the results in the folder's file if it can be written.
     void readAll();
+    void setPaused(bool isPaused);
+    bool isPaused() const { return isPaused_; }
+    /// While labelling, the next item is read ahead, and a person's labels stand in for the results.
+    void setLabelling(bool isLabelling);
     void cancel();
 
 Q_SIGNALS:
     void opened(const QStringList& paths);
+    /// The last moment to finish an edit of the item in view.
+    void aboutToLeave();
     void pictureChanged();
     /// Any of the getters may have a new value.
     void changed();
@@ -62,10 +73,12 @@ private:
     void decodeCurrent();
     void settle(int row, std::optional<PageResult> result, const QString& error);
     void advance();
+    std::optional<int> nextToRead() const;
     void publish();
     void startReading(int row);
 
     ItemListModel items_;
+    Archive archive_{items_};
     RegionListModel regions_;
     QItemSelectionModel selectedRegions_{&regions_};
     Picture picture_;
@@ -73,6 +86,9 @@ private:
     std::vector<std::string> classNames_; ///< Those that the hidden classes refer to.
     int currentRow_ = -1;
     bool wantsCurrent_ = false;
+    bool isPaused_ = false;
+    bool isLabelling_ = false;
+    bool wantsNext_ = false;
     std::optional<int> batchRow_; ///< Every row before it is settled.
     int readingRow_ = -1;
 

@@ -9,6 +9,7 @@ add_library(glyphscope_test_support STATIC
     support/colour_models.cpp
     support/environment.cpp
     support/hub_server.cpp
+    support/labelled_folder.cpp
     support/text_images.cpp)
 target_link_libraries(glyphscope_test_support
     PUBLIC glyphscope_workspace glyphscope_engine_support Qt6::Test
@@ -24,8 +25,10 @@ if(GLYPHSCOPE_FUZZ)
 endif()
 
 add_executable(profile-cost benchmarks/profile_cost.cpp)
-set_target_properties(profile-cost PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(profile-cost PRIVATE glyphscope_workspace glyphscope_backends)
+add_executable(label-speed benchmarks/window/label_speed.cpp)
+target_link_libraries(label-speed PRIVATE glyphscope_gui glyphscope_test_support)
+set_target_properties(profile-cost label-speed PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
 add_library(faulty_driver MODULE gpu/faulty_driver.cpp)
 
@@ -119,6 +122,10 @@ add_qt_test(workspace/image_loader)
 add_qt_test(workspace/model_settings)
 add_qt_test(workspace/model_store)
 
+add_qt_test(labels/editing)
+add_qt_test(labels/interchange)
+add_qt_test(labels/store)
+
 add_qt_test(frontends/cli)
 add_dependencies(cli_test glyphscope-cli)
 add_qt_test(frontends/viewport glyphscope_gui)
@@ -126,6 +133,7 @@ add_library(glyphscope_window_driver STATIC frontends/window_driver.cpp)
 target_link_libraries(glyphscope_window_driver PUBLIC glyphscope_gui glyphscope_test_support)
 add_qt_test(frontends/window glyphscope_window_driver)
 add_qt_test(frontends/window_backends glyphscope_window_driver)
+add_qt_test(frontends/window_labels glyphscope_window_driver)
 add_qt_test(frontends/window_models glyphscope_window_driver)
 add_qt_test(frontends/window_profile glyphscope_window_driver)
 

@@ -96,7 +96,7 @@ std::vector<std::filesystem::path> visibleEntries(const std::filesystem::path& f
             entries.push_back(entry->path());
         }
     }
-    std::ranges::sort(entries);
+    std::ranges::sort(entries, {}, &std::filesystem::path::native); // Far quicker than by their parts.
     return entries;
 }
 

@@ -153,12 +153,10 @@ std::vector<fs::path> modelFilesIn(const fs::path& folder, int depth) {
     std::vector<fs::path> files;
     std::vector<fs::path> deeper;
     for (const fs::path& entry : visibleEntries(folder)) {
-        if (!isFolder(entry)) {
-            if (describesNetwork(entry)) {
-                files.push_back(entry);
-            }
-        } else if (depth > 0) {
+        if (depth > 0 && isFolder(entry)) {
             std::ranges::copy(modelFilesIn(entry, depth - 1), std::back_inserter(deeper));
+        } else if (describesNetwork(entry) && !isFolder(entry)) {
+            files.push_back(entry);
         }
     }
     keepPreferred(files);

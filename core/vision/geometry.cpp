@@ -2,11 +2,21 @@
 
 #include <algorithm>
 
+#include <opencv2/imgproc.hpp>
+
 namespace glyphscope {
 namespace {
 
 float dot(Point a, Point b) {
     return a.x * b.x + a.y * b.y;
+}
+
+std::vector<cv::Point2f> hullOf(const std::vector<Point>& points) {
+    std::vector<cv::Point2f> all(points.size());
+    std::ranges::transform(points, all.begin(), [](Point point) { return cv::Point2f(point.x, point.y); });
+    std::vector<cv::Point2f> hull;
+    cv::convexHull(all, hull);
+    return hull;
 }
 
 /// The unit vector along which most of the text runs.
@@ -61,6 +71,39 @@ Quad clampedTo(Quad quad, int width, int height) {
                   std::clamp(corner.y, 0.0F, static_cast<float>(height))};
     }
     return quad;
+}
+
+Quad boxAround(const std::vector<Point>& points) {
+    std::array<cv::Point2f, 4> corners;
+    cv::minAreaRect(hullOf(points)).points(corners.data());
+    Quad box;
+    std::ranges::transform(corners, box.begin(), [](cv::Point2f corner) { return Point{corner.x, corner.y}; });
+    return uprightOrder(box);
+}
+
+// Clips one by each edge of the other. OpenCV's own routine fails on edges that coincide.
+float overlapOf(const Quad& a, const Quad& b) {
+    const std::vector<cv::Point2f> window = hullOf({a.begin(), a.end()});
+    std::vector<cv::Point2f> shared = hullOf({b.begin(), b.end()});
+    const double sum = cv::contourArea(window) + cv::contourArea(shared);
+    for (std::size_t edge = 0; edge < window.size(); ++edge) {
+        const auto side = [&](cv::Point2f point) {
+            return (window[(edge + 1) % window.size()] - window[edge]).cross(point - window[edge]);
+        };
+        const std::vector<cv::Point2f> before = std::exchange(shared, {});
+        for (std::size_t index = 0; index < before.size(); ++index) {
+            const cv::Point2f from = before[index];
+            const cv::Point2f to = before[(index + 1) % before.size()];
+            if (side(from) >= 0) {
+                shared.push_back(from);
+            }
+            if (side(from) * side(to) < 0) {
+                shared.push_back(from + (to - from) * (side(from) / (side(from) - side(to))));
+            }
+        }
+    }
+    const double area = shared.size() < 3 || window.size() < 3 ? 0 : cv::contourArea(shared);
+    return area > 0 ? static_cast<float>(area / (sum - area)) : 0;
 }
 
 void sortIntoReadingOrder(std::vector<Region>& lines) {

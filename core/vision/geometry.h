@@ -17,6 +17,11 @@ Quad turned(Quad quad, int quarterTurns);
 Quad partOf(const Quad& quad, float from, float to);
 Quad clampedTo(Quad quad, int width, int height);
 
+/// The smallest rotated box around some points, in upright order.
+Quad boxAround(const std::vector<Point>& points);
+/// Intersection over union.
+float overlapOf(const Quad& a, const Quad& b);
+
 /// Sorts into rows from top to bottom, each from left to right, as seen when most of the text is upright.
 void sortIntoReadingOrder(std::vector<Region>& lines);
 

@@ -68,6 +68,12 @@ PaddleReader::PaddleReader(std::optional<Network> detector, std::optional<Networ
               .files = recogniser.sources()};
     std::filesystem::path used = dictionary;
     Alphabet alphabet = alphabetOf(recogniser, used);
+    for (const auto& [code, character] : alphabet.codes) {
+        traits.dictionary.push_back(character);
+    }
+    if (!traits.dictionary.empty() && traits.dictionary.back() == " ") {
+        traits.dictionary.pop_back();
+    }
     if (!used.empty()) {
         traits.files.push_back(used);
     }
@@ -100,8 +106,16 @@ std::vector<Quad> PaddleReader::findBoxes(const cv::Mat& image, const ReadOption
 
 std::vector<Region> PaddleReader::findRegions(const ImageView& view, const ReadOptions& options) {
     const cv::Mat image = matOf(view);
+    return readBoxes(image, findBoxes(image, options), options);
+}
+
+Region PaddleReader::recogniseBox(const ImageView& view, const Quad& box, const ReadOptions& options) {
+    return readBoxes(matOf(view), {box}, options).front();
+}
+
+std::vector<Region> PaddleReader::readBoxes(const cv::Mat& image, const std::vector<Quad>& detected,
+                                            const ReadOptions& options) {
     const auto turning = options.settings.choice<Turning>("orientation");
-    const std::vector<Quad> detected = findBoxes(image, options);
     options.report(0.15F);
     std::vector<Quad> boxes = detected;
     for (Quad& box : boxes) {

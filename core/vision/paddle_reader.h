@@ -16,6 +16,8 @@ public:
 
 private:
     std::vector<Region> findRegions(const ImageView& view, const ReadOptions& options) override;
+    Region recogniseBox(const ImageView& view, const Quad& box, const ReadOptions& options) override;
+    std::vector<Region> readBoxes(const cv::Mat& image, const std::vector<Quad>& detected, const ReadOptions& options);
     std::vector<Quad> findBoxes(const cv::Mat& image, const ReadOptions& options);
     std::vector<Region> recognise(const cv::Mat& image, const std::vector<Quad>& boxes, const ReadOptions& options);
 

@@ -1,12 +1,45 @@
 #include "core/vision/pipeline.h"
 
 #include "core/vision/geometry.h"
+#include "core/vision/pixels.h"
 
 #include <mutex>
 
-#include <opencv2/core/utility.hpp>
+#include <opencv2/core.hpp>
 
 namespace glyphscope {
+
+void cutOut(const ImageView& image, const Quad& box, const ImageView& target) {
+    cv::Mat pixels = matOf(target);
+    cropLine(matOf(image), box, pixels.size()).copyTo(pixels);
+}
+
+Region Pipeline::readLine(const ImageView& image, const Quad& box, ReadOptions options) {
+    options.settings = traits.settings.changedBy(options.settings);
+    return recogniseBox(image, box, options);
+}
+
+Region Pipeline::recogniseBox(const ImageView& image, const Quad& box, const ReadOptions& options) {
+    constexpr int kMargin = 24;
+    const cv::Mat crop =
+        cropLine(matOf(image), box, {std::max(cvRound(widthOf(box)), 1), std::max(cvRound(heightOf(box)), 1)});
+    cv::Mat page;
+    const cv::Scalar paper = (cv::mean(crop.row(0)) + cv::mean(crop.row(crop.rows - 1))) / 2;
+    cv::copyMakeBorder(crop, page, kMargin, kMargin, kMargin, kMargin, cv::BORDER_CONSTANT, paper);
+    std::vector<Region> parts = findRegions({page.data, page.cols, page.rows, page.step}, options);
+    sortIntoReadingOrder(parts);
+    Region line{box, {}, parts.empty() ? 0.0F : 1.0F};
+    for (Region& part : parts) {
+        if (!line.text.empty()) {
+            line.text += ' ';
+            line.characters.push_back({" ", 1});
+        }
+        line.text += part.text;
+        line.score = std::min(line.score, part.score);
+        std::ranges::move(part.characters, std::back_inserter(line.characters));
+    }
+    return line;
+}
 
 std::vector<Region> Pipeline::read(const ImageView& image, const ReadOptions& options) {
     // The backend's threads are the whole budget; a second pool would only compete with them for the cores.

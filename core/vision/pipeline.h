@@ -19,6 +19,9 @@ struct ImageView {
     std::size_t bytesPerRow = 0;
 };
 
+/// Fills `target`, whose pixels must be writable, with the contents of `box` turned upright.
+void cutOut(const ImageView& image, const Quad& box, const ImageView& target);
+
 /// What a model's files say about it.
 struct ModelTraits {
     Task task = Task::Text;
@@ -30,6 +33,8 @@ struct ModelTraits {
     /// The keys that the network leaves no choice in.
     std::set<std::string> fixed{};
     std::vector<std::string> classNames{};
+    /// A PaddleOCR recogniser's, in its order.
+    std::vector<std::string> dictionary{};
     bool lacksNames = false;    ///< Its classes are only numbered.
     bool lacksDetector = false; ///< The line finder stands in for a recogniser's detector.
     /// All that it was read from.
@@ -70,7 +75,12 @@ public:
     /// whole image.
     std::vector<Region> read(const ImageView& image, const ReadOptions& options = {});
 
+    /// Reads what lies in a box as one line, however badly. Only for models that read text.
+    Region readLine(const ImageView& image, const Quad& box, ReadOptions options);
+
 private:
+    /// By default it reads the box as a small page.
+    virtual Region recogniseBox(const ImageView& image, const Quad& box, const ReadOptions& options);
     /// In any order. `options` hold every setting of the traits.
     virtual std::vector<Region> findRegions(const ImageView& image, const ReadOptions& options) = 0;
 };

@@ -1,4 +1,6 @@
 find_package(nlohmann_json REQUIRED)
+find_package(SQLite3 REQUIRED)
+find_package(yaml-cpp REQUIRED)
 
 add_library(glyphscope_workspace STATIC
     catalogue.cpp
@@ -9,7 +11,29 @@ add_library(glyphscope_workspace STATIC
     dropped_files.cpp
     image_loader.cpp
     image_structure.cpp
+    interchange/coco.cpp
+    interchange/conventions.cpp
+    interchange/formats.cpp
+    interchange/icdar.cpp
+    interchange/intake.cpp
+    interchange/json_lines.cpp
+    interchange/labelme.cpp
+    interchange/ppocr.cpp
+    interchange/remarks.cpp
+    interchange/shipment.cpp
+    interchange/voc.cpp
+    interchange/yolo.cpp
     item.cpp
+    labels/annotation.cpp
+    labels/database.cpp
+    labels/document.cpp
+    labels/edits.cpp
+    labels/file_identity.cpp
+    labels/label_book.cpp
+    labels/label_store.cpp
+    labels/outlines.cpp
+    labels/predictions.cpp
+    labels/review.cpp
     model_loader.cpp
     model_store.cpp
     paddle_config.cpp
@@ -23,6 +47,6 @@ add_library(glyphscope_workspace STATIC
     trace_format.cpp)
 target_link_libraries(glyphscope_workspace
     PUBLIC glyphscope_profile glyphscope_vision Qt6::Core Qt6::Gui
-    PRIVATE glyphscope_import Qt6::Network nlohmann_json::nlohmann_json)
+    PRIVATE glyphscope_import Qt6::Network Qt6::Xml nlohmann_json::nlohmann_json SQLite::SQLite3 yaml-cpp)
 qt_add_resources(glyphscope_workspace catalogue BASE ${PROJECT_SOURCE_DIR} PREFIX /
     FILES ${PROJECT_SOURCE_DIR}/models/catalogue.json)

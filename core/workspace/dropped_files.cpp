@@ -8,6 +8,7 @@
 #include "core/workspace/qt_strings.h"
 
 #include <QDir>
+#include <QDirIterator>
 
 namespace glyphscope {
 namespace {
@@ -32,7 +33,7 @@ DroppedFiles sortDroppedFiles(const QStringList& paths, HostEvaluator evaluate) 
     for (const QString& path : paths) {
         const QFileInfo file(path);
         const QString absolute = QDir::cleanPath(file.absoluteFilePath());
-        const bool hasImages = file.isDir() && !QDir(path).entryList(imageNameFilters(), QDir::Files).isEmpty();
+        const bool hasImages = file.isDir() && QDirIterator(path, imageNameFilters(), QDir::Files).hasNext();
         if (isPaddleConfig(path)) {
             config = absolute;
         } else if (file.isDir() ? isModelFolder(toPath(path), hasImages) : belongsToModel(toPath(path))) {

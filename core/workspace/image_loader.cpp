@@ -104,6 +104,21 @@ public:
         return image;
     }
 
+    ImageHeader header() {
+        const QSize stored = checkedSize();
+        QImageReader reader;
+        start(reader);
+        QImageIOHandler::Transformations change = reader.transformation();
+        if (const uchar* bytes = change == QImageIOHandler::TransformationNone ? file_.map(0, file_.size()) : nullptr) {
+            change = ignoredOrientation(std::string_view(reinterpret_cast<const char*>(bytes), file_.size()), format_);
+        }
+        QTransform turn = QTransform::fromScale(change.testFlag(QImageIOHandler::TransformationMirror) ? -1 : 1,
+                                                change.testFlag(QImageIOHandler::TransformationFlip) ? -1 : 1);
+        turn *= QTransform().rotate(change.testFlag(QImageIOHandler::TransformationRotate90) ? 90 : 0);
+        const QRectF upright = turn.mapRect(QRectF({}, stored));
+        return {upright.size().toSize(), turn * QTransform::fromTranslate(-upright.x(), -upright.y())};
+    }
+
 private:
     [[noreturn]] void refuse(const QString& cause, ErrorKind kind = ErrorKind::BadInput) const {
         failOn(item_.withPage(item_.path), kind, cause);
@@ -142,6 +157,10 @@ private:
 };
 
 } // namespace
+
+ImageHeader readImageHeader(const Item& item) {
+    return ImageFile(item).header();
+}
 
 QImage loadImage(const Item& item, int longestSide) {
     static std::once_flag raised; // Qt's own limit would refuse A4 at 600 dpi.

@@ -1,7 +1,7 @@
 #include "core/workspace/item.h"
 
-#include <QCollator>
-#include <QCoreApplication>
+#include "core/workspace/qt_strings.h"
+
 #include <QDir>
 #include <QImageReader>
 
@@ -20,15 +20,22 @@ int pagesOf(const QString& file) {
     return reader.format() == "tiff" ? std::max(reader.imageCount(), 1) : 1;
 }
 
-QStringList imagesIn(const QDir& folder) {
-    QStringList names = folder.entryList(imageNameFilters(), QDir::Files, QDir::Name);
-    QCollator collator{QLocale(QLocale::English)}; // The C locale would put page10 before page2.
-    collator.setNumericMode(true);
-    std::ranges::stable_sort(names, collator);
-    for (QString& name : names) {
-        name = folder.filePath(name);
+/// Sorts page2 before page10, and letters whatever their case. It is ten times as fast as a collator.
+QString naturalKey(const QString& name) {
+    const QString folded = name.toCaseFolded();
+    QString key;
+    key.reserve(2 * name.size() + 4);
+    for (const QChar* next = folded.begin(); next != folded.end();) {
+        const QChar* end = std::find_if(next, folded.end(), [](QChar each) { return each < '0' || each > '9'; });
+        if (end == next) {
+            key += *next++;
+            continue;
+        }
+        next = std::find_if(next, end, [](QChar digit) { return digit != '0'; });
+        key.append('0').append(QChar(static_cast<int>(end - next))).append(next, end - next);
+        next = end;
     }
-    return names;
+    return key.append(QChar()).append(name);
 }
 
 } // namespace
@@ -38,20 +45,45 @@ QString Item::withPage(const QString& file) const {
 }
 
 QString Item::shortName() const {
-    return withPage(QFileInfo(path).fileName());
+    return withPage(fileName());
 }
 
 QStringList imageNameFilters() {
     return {"*.png", "*.jpg", "*.jpeg", "*.jpe", "*.jfif", "*.tif", "*.tiff", "*.webp", "*.bmp", "*.gif"};
 }
 
+QStringList imageNamesIn(const QString& folder) {
+    const QStringList filters = imageNameFilters();
+    std::vector<std::pair<QString, QString>> found;
+    std::error_code problem;
+    for (std::filesystem::directory_iterator entry(toPath(folder), problem), end; entry != end;
+         entry.increment(problem)) {
+        const QString name = QString::fromStdString(entry->path().filename().string());
+        const auto fits = [&](const QString& filter) {
+            return name.endsWith(QStringView(filter).mid(1), Qt::CaseInsensitive);
+        };
+        if (!name.startsWith('.') && std::ranges::any_of(filters, fits) && entry->is_regular_file(problem)) {
+            found.emplace_back(naturalKey(name), name);
+        }
+    }
+    std::ranges::sort(found, {}, &std::pair<QString, QString>::first);
+    QStringList names(std::ssize(found));
+    std::ranges::transform(found, names.begin(), &std::pair<QString, QString>::second);
+    return names;
+}
+
 std::vector<Item> itemsAt(const QString& path, const std::stop_token& stop) {
+    const bool isFolder = QFileInfo(path).isDir();
+    const QString prefix = isFolder ? QDir(path).filePath("x").chopped(1) : QString();
     std::vector<Item> items;
-    for (const QString& file : QFileInfo(path).isDir() ? imagesIn(path) : QStringList{path}) {
+    for (const QString& name : isFolder ? imageNamesIn(path) : QStringList{QDir::fromNativeSeparators(path)}) {
         if (stop.stop_requested()) {
             break;
         }
-        for (int page = 1, pages = pagesOf(file); page <= pages; ++page) {
+        // Opening every file of a large folder would take seconds.
+        const bool mayHavePages = !isFolder || name.right(5).contains(".tif", Qt::CaseInsensitive);
+        const QString file = prefix + name;
+        for (int page = 1, pages = mayHavePages ? pagesOf(file) : 1; page <= pages; ++page) {
             items.push_back({file, page, pages});
         }
     }

@@ -17,10 +17,16 @@ struct Item {
     /// `file`, followed by the page if there are several.
     QString withPage(const QString& file) const;
     QString shortName() const;
+    QString fileName() const { return path.mid(path.lastIndexOf('/') + 1); }
+    /// As `path` spells it.
+    QString folder() const { return path.contains('/') ? path.left(path.lastIndexOf('/') + 1) : "."; }
 };
 
 /// Wildcards for the images that a folder contributes, such as "*.png".
 QStringList imageNameFilters();
+
+/// Without their folder, in natural order.
+QStringList imageNamesIn(const QString& folder);
 
 /// The items of a file, or of the images in a folder, in natural order. A file that cannot be read gives one item,
 /// whose loading tells why.

@@ -13,6 +13,8 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
+constexpr std::array kTaskNames{"ocr", "detect", "classify"};
+
 QByteArray dump(const Json& json) {
     return QByteArray::fromStdString(json.dump(-1, ' ', false, Json::error_handler_t::replace)) + '\n';
 }
@@ -56,8 +58,21 @@ Json toJson(const PageResult& page) {
             {"backend", page.backend.toStdString()},
             {"model", page.model.toStdString()},
             {"precision", page.precision.toStdString()},
+            {"task", kTaskNames.at(static_cast<std::size_t>(page.task))},
             {"milliseconds", rounded(page.milliseconds, 10)},
             {"regions", regions}};
+}
+
+template <typename Part>
+Part partFromJson(const Json& json) {
+    Part part;
+    part.text = json.at(json.contains("label") ? "label" : "text");
+    part.score = json.value("score", 1.0F);
+    for (std::size_t corner = 0; corner < part.box.size(); ++corner) {
+        const Json& point = json.at("points").at(corner);
+        part.box[corner] = {point.at(0), point.at(1)};
+    }
+    return part;
 }
 
 } // namespace
@@ -86,6 +101,34 @@ QByteArray formatPage(const PageResult& page, ResultFormat format, bool titled) 
         text += formatRegion(region, page.task).toUtf8() + '\n';
     }
     return titled ? "==> " + page.item.withPage(page.item.path).toUtf8() + " <==\n" + text + '\n' : text;
+}
+
+PageResult parsePage(const QByteArray& line) {
+    try {
+        const Json json = Json::parse(line.begin(), line.end());
+        const auto textOf = [&](const char* key, const char* usual) {
+            return QString::fromStdString(json.value(key, usual));
+        };
+        PageResult page{{textOf("image", ""), json.value("page", 1)},
+                        {json.value("width", 0), json.value("height", 0)},
+                        textOf("model", "unnamed"),
+                        textOf("backend", ""),
+                        json.value("milliseconds", 0.0)};
+        page.precision = textOf("precision", "f32");
+        const bool hasLabels = json.contains("/regions/0/label"_json_pointer);
+        const std::string task = json.value("task", kTaskNames.at(hasLabels ? 1 : 0));
+        page.task = static_cast<Task>((std::ranges::find(kTaskNames, task) - kTaskNames.begin()) % kTaskNames.size());
+        for (const Json& each : json.at("regions")) {
+            Region& region = page.regions.emplace_back(partFromJson<Region>(each));
+            region.classIndex = std::max(each.value("class", 0), 0);
+            for (const Json& character : each.value("characters", Json::array())) {
+                region.characters.push_back(partFromJson<Character>(character));
+            }
+        }
+        return page;
+    } catch (const Json::exception&) {
+        fail(ErrorKind::BadInput, "a result lacks a field, or has one of the wrong type");
+    }
 }
 
 void saveFile(const QString& path, const QByteArray& contents) {

@@ -12,6 +12,9 @@ QString formatRegion(const Region& region, Task task);
 /// A page in UTF-8, ending in a line break unless it is empty. `titled` puts the item's name above plain text.
 QByteArray formatPage(const PageResult& page, ResultFormat format, bool titled);
 
+/// From a line of JSON Lines as formatPage() writes it. Throws for anything else.
+PageResult parsePage(const QByteArray& line);
+
 /// Replaces a file whole or not at all. Errors name the file.
 void saveFile(const QString& path, const QByteArray& contents);
 

@@ -50,6 +50,29 @@ private Q_SLOTS:
         qputenv("GLYPHSCOPE_SYSTEM_ROOT", folder_.filePath("a machine with no GPU").toUtf8());
     }
 
+    void importsResultsAndExportsThem() {
+        const QTemporaryDir home;
+        writeBytes(home.filePath("页 s/a.png"), readBytes(image_));
+        const auto run = [&](const QString& line) { return cli(line.split('|'), home.path()); };
+        QCOMPARE(run("ocr|页 s|--format|jsonl|--output|r.jsonl").status, 0);
+        QCOMPARE(run("import|页 s|--from|jsonl|r.jsonl").out, "Imported images: 1, with shapes: 2\n");
+        VERIFY_CONTAINS(run("export|页 s|--to|icdar|out").errors, "no image is confirmed");
+        QCOMPARE(run("export|页 s|--to|icdar|out|--include|predicted").status, 0);
+        VERIFY_CONTAINS(readBytes(home.filePath("out/gt_a.txt")), ",Thank you\n");
+
+        writeBytes(home.filePath("out/gt_a.txt"), "oops\n1,1,9,1,9,9,1,9,mine\n");
+        VERIFY_CONTAINS(run("export|页 s|--to|icdar|out|--include|predicted").errors, "--overwrite allows it");
+        const Outcome partly = run("import|页 s|--from|icdar|out");
+        QCOMPARE(partly.status, 1);
+        VERIFY_CONTAINS(partly.errors, "gt_a.txt: line 1: ");
+        QCOMPARE(run("export|页 s|--to|icdar|out|--overwrite").status, 0);
+        QCOMPARE(readBytes(home.filePath("out/gt_a.txt")), "1,1,9,1,9,9,1,9,mine\n");
+        for (const char* line : {"export|页 s|out", "export|页 s|--to|csv|out", "import|页 s|--from|voc",
+                                 "export|页 s|--to|voc|x|--validation|nan"}) {
+            QCOMPARE(run(line).status, 2);
+        }
+    }
+
     void saysInOneLineThatTesseractStandsIn() {
         const Outcome outcome = cli({"ocr", image_});
         QCOMPARE(outcome.status, 0);

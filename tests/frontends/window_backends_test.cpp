@@ -67,6 +67,7 @@ private Q_SLOTS:
 
     void init() {
         QSettings().clear();
+        QFile::remove(home_.filePath("pages/") + LabelStore::kFileName);
         QSettings().setValue("model/chosen", "tessdata:eng");
     }
 

@@ -105,6 +105,7 @@ private Q_SLOTS:
 
     void init() {
         QSettings().clear();
+        QFile::remove(home_.filePath("pages/") + LabelStore::kFileName);
         QSettings("glyphscope", "glyphscope").clear();
         QSettings().setValue("model/chosen", "tessdata:eng");
     }

@@ -53,6 +53,7 @@ private Q_SLOTS:
 
     void init() {
         QSettings().clear();
+        QFile::remove(folder_ + '/' + LabelStore::kFileName);
         hub_.behaviour = HubServer::Behaviour::Refuse;
     }
 

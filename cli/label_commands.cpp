@@ -1,0 +1,110 @@
+#include "cli/commands.h"
+#include "cli/console.h"
+#include "core/workspace/interchange/shipment.h"
+#include "core/workspace/qt_strings.h"
+
+#include <QFileInfo>
+
+namespace glyphscope::cli {
+namespace {
+
+QStringList formatNames() {
+    QStringList names;
+    for (const LabelFormat& format : labelFormats()) {
+        names << format.name;
+    }
+    return names;
+}
+
+/// Also checks that there are two operands, the first a folder.
+const LabelFormat& formatFrom(const Arguments& arguments, const QString& option) {
+    arguments.required(option);
+    const LabelFormat& format = labelFormatNamed(arguments.oneOf(option, formatNames()));
+    if (arguments.operands().size() != 2) {
+        throw UsageError{"name the folder of images, and then where the labels " +
+                         QString(option == "to" ? "go" : "are")};
+    }
+    if (!QFileInfo(arguments.operands().front()).isDir()) {
+        failOn(arguments.operands().front(), ErrorKind::BadInput, "this is not a folder");
+    }
+    return format;
+}
+
+ExitStatus reportTransfer(const QString& verb, const Transfer& done) {
+    for (const QString& problem : done.remarks.problems()) {
+        warn(problem);
+    }
+    print(QStringLiteral("%1 images: %2, with shapes: %3\n").arg(verb).arg(done.images).arg(done.shapes));
+    for (const QString& note : done.remarks.notes()) {
+        print(note + '\n');
+    }
+    return done.remarks.problemCount() == 0 ? kDone : kFailed;
+}
+
+ExportOptions exportOptionsFrom(const Arguments& arguments) {
+    ExportOptions options;
+    options.leastState = stateNamed(arguments.oneOf("include", {"confirmed", "edited", "predicted"}));
+    options.model = arguments.text("model");
+    options.usesUprightBoxes = arguments.has("boxes");
+    options.longestText = arguments.count("max-text-length", ExportOptions::kUsualLongestText, 100'000);
+    bool isNumber = false;
+    options.validationShare = arguments.text("validation").toDouble(&isNumber) / 100;
+    if (const bool isSound = isNumber && options.validationShare >= 0 && options.validationShare < 1; !isSound) {
+        throw UsageError{"--validation takes a percentage from 0 to 99"};
+    }
+    if (arguments.has("dict")) {
+        options.dictionary = dictionaryIn(arguments.text("dict"));
+    }
+    return options;
+}
+
+} // namespace
+
+ExitStatus importCommand(Arguments& arguments) {
+    arguments.parse(
+        "Reads another tool's labels into the folder's glyphscope.sqlite. SOURCE is a file or a folder.",
+        "FOLDER SOURCE",
+        {{"from", "One of " + formatNames().join(", ") + ".", "format"},
+         {"overwrite", "Replaces the labels of images that are edited or confirmed."},
+         {"frame", "upright, or stored if the labels ignore the images' EXIF orientation.", "frame", "upright"},
+         {"voc-origin", "The number of VOC's first pixel: auto, 0 or 1.", "origin", "auto"}});
+    const LabelFormat& format = formatFrom(arguments, "from");
+    const QStringList origins{"auto", "0", "1"};
+    const ImportOptions options{
+        arguments.has("overwrite"), arguments.oneOf("frame", {"upright", "stored"}) == "stored",
+        static_cast<ImportOptions::VocOrigin>(origins.indexOf(arguments.oneOf("voc-origin", origins)))};
+    LabelStore store(arguments.operands()[0]);
+    return reportTransfer("Imported", importLabels(store, {&format, arguments.operands()[1]}, options));
+}
+
+ExitStatus exportCommand(Arguments& arguments) {
+    arguments.parse(
+        "Writes the folder's labels for training or for another tool. TARGET is a file for coco and jsonl, and else a "
+        "folder.",
+        "FOLDER TARGET",
+        {{"to", "One of " + formatNames().join(", ") + ".", "format"},
+         {"include", "confirmed (default); edited adds those; predicted adds a model's results too.", "state",
+          "confirmed"},
+         {"model", "Whose predictions; the latest by default.", "model"},
+         {"validation", "The percentage of images set aside for validation; 20 by default.", "percent", "20"},
+         {"boxes", "Writes every shape as its upright box."},
+         {"dict", "For ppocr: the recogniser's dictionary, in place of the labels' characters.", "file"},
+         {"max-text-length", "For ppocr: as in the training config; 25 by default.", "count"},
+         {"overwrite", "Replaces files without asking."}});
+    const LabelFormat& format = formatFrom(arguments, "to");
+    const ExportOptions options = exportOptionsFrom(arguments);
+    LabelStore store(arguments.operands()[0]);
+    store.open();
+    const Shipment shipment(store, format, arguments.operands()[1], options);
+    if (const QStringList files = shipment.filesAtRisk(); !files.isEmpty() && !arguments.has("overwrite")) {
+        const QString risk =
+            files.front() + (files.size() > 1 ? QStringLiteral(" and %1 more").arg(files.size() - 1) : QString());
+        if (!userAgrees("Overwrite " + risk + '?')) {
+            failOn(risk, ErrorKind::Storage,
+                   "the export would overwrite this, so nothing was written; --overwrite allows it");
+        }
+    }
+    return reportTransfer("Exported", shipment.write({}, [](double share) { showProgress("Exporting", share); }));
+}
+
+} // namespace glyphscope::cli

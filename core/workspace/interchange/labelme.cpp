@@ -1,0 +1,144 @@
+// labelme's JSON, and X-AnyLabeling's dialect of it.
+
+#include "core/workspace/interchange/conventions.h"
+#include "core/workspace/interchange/shipment.h"
+#include "core/workspace/labels/outlines.h"
+#include "core/workspace/qt_strings.h"
+
+#include <QFileInfo>
+#include <QJsonArray>
+#include <QLineF>
+#include <QtMath>
+
+namespace glyphscope {
+namespace {
+
+using Form = Annotation::Form;
+
+Annotation readLabelmeShape(const QJsonValue& json) {
+    const QString type = json["shape_type"].toString("polygon");
+    const QPolygonF points = pointsFromJson(json["points"]);
+    const bool isRotated = type == "rotation" || type == "oriented_rectangle";
+    const bool isOurs = isRotated || type == "rectangle" || type == "polygon" || type == "quadrilateral";
+    Annotation shape =
+        shapeWith(type == "rectangle" && points.size() > 1 ? cornersOf(points.boundingRect()) : points, !isOurs);
+    if (!json["label"].isString()) {
+        fail(ErrorKind::BadInput, "it has no label");
+    }
+    setClassName(shape, json["label"].toString());
+    setWrittenText(shape, json["description"].toString());
+    if (isOurs && type != "rectangle" && points.size() == 4) {
+        const Form plain = type == "polygon" && !shape.isText() ? Form::Polygon : Form::Quadrilateral;
+        shape.form = isRotated && isRectangular(points) ? Form::Rotated : plain;
+    }
+    shape.score = json["score"].toDouble(Annotation::kNoScore);
+    keepOtherKeys(shape.extra, "labelme", json.toObject(),
+                  {"label", "points", "shape_type", "description", "score", "direction"});
+    if (type != "rectangle" && type != "polygon") {
+        shape.extra["shape_type"] = type;
+    }
+    return shape;
+}
+
+void readLabelmeFile(Intake& intake, const QString& path) {
+    const QJsonObject json = Intake::parseJson(Intake::contentsOf(path)).object();
+    const QString stem = QFileInfo(path).completeBaseName();
+    if (!json["shapes"].isArray()) {
+        if (path == intake.source() || intake.hasImage(stem)) {
+            fail(ErrorKind::BadInput, "it has no list of shapes");
+        }
+        intake.remarks.note(tr("JSON files that hold no labels"), QFileInfo(path).fileName());
+        return;
+    }
+    // A pair that was renamed still names its old image, which may now be another.
+    const QString named = json["imagePath"].toString().replace('\\', '/');
+    const bool trustsName =
+        intake.hasImage(named) && (QFileInfo(named).completeBaseName() == stem || !intake.hasImage(stem));
+    Intake::Arrival& arrival = intake.arrivalFor(intake.imageNamed(trustsName ? named : stem),
+                                                 {json["imageWidth"].toInt(), json["imageHeight"].toInt()});
+    arrival.sheet.state = json["checked"].toBool(true) ? LabelState::Confirmed : LabelState::Edited;
+    keepOtherKeys(arrival.sheet.extra, "labelme", json,
+                  {"shapes", "imagePath", "imageData", "imageWidth", "imageHeight", "checked"});
+    int number = 0;
+    for (const QJsonArray shapes = json["shapes"].toArray(); const QJsonValue& shape : shapes) {
+        intake.attempt(path + tr(": shape %1").arg(++number), [&] { arrival.add(readLabelmeShape(shape)); });
+    }
+}
+
+/// Empty if the tool has no such type.
+QString labelmeTypeOf(const Annotation& shape, bool isForAnyLabeling) {
+    QString original = shape.extra["shape_type"].toString();
+    switch (shape.form) {
+    case Form::Rectangle: return "rectangle";
+    case Form::Rotated: return isForAnyLabeling ? "rotation" : original == "oriented_rectangle" ? original : "polygon";
+    case Form::Quadrilateral: return isForAnyLabeling && original == "quadrilateral" ? original : "polygon";
+    case Form::Polygon: return "polygon";
+    case Form::Foreign: break;
+    }
+    const QStringList refused = isForAnyLabeling ? QStringList{"points", "mask"} : QStringList{"cuboid"};
+    return refused.contains(original) ? QString() : original;
+}
+
+QJsonObject labelmeShapeOf(const Annotation& shape, const QString& type, bool isForAnyLabeling) {
+    const QRectF box = shape.points.boundingRect();
+    const bool hasTwoCorners = type == "rectangle" && !isForAnyLabeling;
+    QJsonObject own{{"label", shape.className()},
+                    {"points", toJson(hasTwoCorners ? QPolygonF({box.topLeft(), box.bottomRight()}) : shape.points)},
+                    {"shape_type", type},
+                    {"description", writtenTextOf(shape)},
+                    {"group_id", shape.extra.contains("group_id") ? shape.extra["group_id"] : QJsonValue()}};
+    if (isForAnyLabeling || shape.extra.contains("difficult")) {
+        own["difficult"] = shape.extra["difficult"].toVariant().toBool();
+    }
+    if (shape.hasScore()) {
+        own["score"] = shape.score;
+    }
+    if (type == "rotation") {
+        own["direction"] = qDegreesToRadians(std::fmod(360 - QLineF(shape.points[0], shape.points[1]).angle(), 360));
+    }
+    return withKeptKeys({{"flags", QJsonObject()}}, shape.extra, "labelme", own);
+}
+
+void writeLabelmeFiles(Shipment& shipment, bool isForAnyLabeling) {
+    for (const Shipment::Sample& sample : shipment.samples()) {
+        QJsonArray shapes;
+        for (const Annotation& shape : sample.sheet.shapes) {
+            if (const QString type = labelmeTypeOf(shape, isForAnyLabeling); !type.isEmpty()) {
+                shapes << labelmeShapeOf(shape, type, isForAnyLabeling);
+            } else {
+                shipment.note(sample, tr("Shapes left out because the tool lacks their type"));
+            }
+        }
+        QJsonObject own{{"shapes", shapes},
+                        {"imagePath", sample.fileName},
+                        {"imageData", QJsonValue()},
+                        {"imageWidth", sample.sheet.size.width()},
+                        {"imageHeight", sample.sheet.size.height()}};
+        if (const bool isChecked = sample.sheet.state == LabelState::Confirmed; isForAnyLabeling || !isChecked) {
+            own["checked"] = isChecked;
+        }
+        const QJsonObject defaults{{"version", isForAnyLabeling ? "3.0.0" : "5.0.1"}, {"flags", QJsonObject()}};
+        shipment.addImage(sample);
+        shipment.addFile(sample.stem + ".json",
+                         QJsonDocument(withKeptKeys(defaults, sample.sheet.extra, "labelme", own)).toJson());
+    }
+    shipment.addSplitLists({}, [](const Shipment::Sample& sample) { return sample.fileName + '\n'; });
+}
+
+} // namespace
+
+void readLabelme(Intake& intake) {
+    for (const QString& path : intake.files({"*.json"})) {
+        intake.attempt(path, [&] { readLabelmeFile(intake, path); });
+    }
+}
+
+void writeLabelme(Shipment& shipment) {
+    writeLabelmeFiles(shipment, false);
+}
+
+void writeAnyLabeling(Shipment& shipment) {
+    writeLabelmeFiles(shipment, true);
+}
+
+} // namespace glyphscope

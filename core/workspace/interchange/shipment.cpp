@@ -1,0 +1,302 @@
+#include "core/workspace/interchange/shipment.h"
+
+#include "core/vision/dictionary.h"
+#include "core/workspace/image_loader.h"
+#include "core/workspace/interchange/conventions.h"
+#include "core/workspace/labels/outlines.h"
+#include "core/workspace/qt_strings.h"
+#include "core/workspace/result_formats.h"
+
+#include <QBuffer>
+#include <QDir>
+#include <QJsonArray>
+
+namespace glyphscope {
+namespace {
+
+/// Lists what an export wrote, so that the next can remove what is no longer part of it.
+constexpr auto kManifest = ".glyphscope-export.json";
+
+QByteArray bytesOf(const QString& path) {
+    QFile file(path);
+    if (!file.open(QIODevice::ReadOnly)) {
+        failOn(path, ErrorKind::Storage, file.errorString());
+    }
+    return file.readAll();
+}
+
+} // namespace
+
+QByteArray encodeImage(const QImage& image, const QString& suffix) {
+    constexpr int kQuality = 95;
+    const bool isJpeg = suffix.startsWith('j', Qt::CaseInsensitive);
+    QBuffer file;
+    if (!image.save(&file, isJpeg ? "JPEG" : "PNG", isJpeg ? kQuality : -1)) {
+        fail(ErrorKind::Limit, "the image is too large to be written");
+    }
+    return file.data();
+}
+
+QStringList dictionaryIn(const QString& path) {
+    QStringList entries;
+    for (const std::string& entry :
+         within(path.toStdString(), [&] { return parseDictionary(Intake::contentsOf(path).toStdString()); })) {
+        entries << QString::fromStdString(entry);
+    }
+    return entries;
+}
+
+Shipment::Shipment(LabelStore& store, const LabelFormat& format, const QString& target, ExportOptions chosen,
+                   const std::stop_token& stop)
+    : options(std::move(chosen)), target_(QDir::cleanPath(QFileInfo(target).absoluteFilePath())),
+      isFolder_(format.layout != LabelFormat::Layout::File) {
+    const QFileInfo place(target_);
+    if (place.exists() && place.isDir() != isFolder_) {
+        failOn(target, ErrorKind::BadInput,
+               isFolder_ ? tr("this format needs a folder, and this is a file")
+                         : tr("this format is one file, and this is a folder"));
+    }
+    base_ = isFolder_ ? target_ : place.path();
+    classes_ = store.classes();
+    extra_ = store.extraOf(format.name);
+    const std::vector<Item> items = itemsAt(store.folder(), stop);
+    const bool isInPlace = format.layout == LabelFormat::Layout::Flat && place == QFileInfo(store.folder());
+    gather(store, items, isFolder_ && !isInPlace, stop);
+    split(store);
+    format.write(*this);
+
+    QSet<QString> untouchable{QFileInfo(store.path()).canonicalFilePath()};
+    for (const Item& item : items) {
+        untouchable << QFileInfo(item.path).canonicalFilePath();
+    }
+    for (const QString& path : filesAtRisk()) {
+        if (untouchable.contains(QFileInfo(path).canonicalFilePath())) {
+            failOn(path, ErrorKind::BadInput,
+                   tr("the export would write over this file of the folder; choose another place"));
+        }
+    }
+}
+
+void Shipment::gather(LabelStore& store, const std::vector<Item>& items, bool copies, const std::stop_token& stop) {
+    const QStringList stems = distinctStemsOf(items);
+    QSet<QString> known(classes_.begin(), classes_.end());
+    for (qsizetype index = 0; index < stems.size(); ++index) {
+        RunContext{stop}.checkpoint();
+        const Item& item = items[index];
+        const bool mayDo =
+            options.leastState == LabelState::Predicted || store.summaryOf(item).state >= options.leastState;
+        Sample sample{item, mayDo ? effectiveSheet(store, item, options.model) : Sheet(), stems[index],
+                      item.fileName()};
+        if (sample.sheet.state < options.leastState) {
+            note(sample, options.leastState == LabelState::Confirmed
+                             ? tr("Images left out because they are not confirmed")
+                             : tr("Images left out because they have no labels"));
+            continue;
+        }
+        try {
+            const ImageHeader header = readImageHeader(item);
+            if (sample.sheet.size != header.size) {
+                note(sample, tr("Images whose size has changed since they were labelled"));
+            }
+            sample.sheet.size = header.size;
+            sample.needsEncoding =
+                !header.toUpright.isIdentity() || item.pageCount > 1 || item.path.endsWith(".gif", Qt::CaseInsensitive);
+        } catch (const Error& error) {
+            remarks.addProblem(describe(error));
+            continue;
+        }
+        if (copies) {
+            const QString suffix = QFileInfo(item.path).suffix();
+            sample.fileName = sample.stem + '.' +
+                              (!sample.needsEncoding || suffix.startsWith('j', Qt::CaseInsensitive) ? suffix : "png");
+        } else if (isFolder_ && item.pageCount > 1) {
+            note(sample, tr("Pages left out because they are no files of their own; export to another folder"));
+            continue;
+        }
+        for (const Annotation& shape : std::as_const(sample.sheet.shapes)) {
+            if (!known.contains(shape.className())) {
+                known << shape.className();
+                classes_ << shape.className();
+            }
+        }
+        samples_.push_back(std::move(sample));
+    }
+    if (samples_.empty()) {
+        failOn(store.folder(), ErrorKind::BadInput,
+               remarks.problems().value(0, options.leastState == LabelState::Confirmed
+                                               ? tr("no image is confirmed, so there is nothing to export")
+                                               : tr("no image has labels, so there is nothing to export")));
+    }
+}
+
+// In a small set, chance may leave a side empty. The image that fills it is pinned there, so that it never moves.
+void Shipment::split(LabelStore& store) {
+    for (Sample& sample : samples_) {
+        sample.isForValidation = store.isForValidation(sample.item, options.validationShare);
+    }
+    const auto fill = [&](bool side) {
+        const auto free =
+            std::ranges::find_if(samples_, [&](const Sample& each) { return !store.isPinned(each.item); });
+        if (options.validationShare > 0 && free != samples_.end() &&
+            (samples_.size() == 1 || std::ranges::count(samples_, side, &Sample::isForValidation) == 0)) {
+            free->isForValidation = side;
+            try {
+                store.pin(free->item, side);
+            } catch (const Error&) {
+                note(*free, tr("Images that may change sides in a later split, because the store is not writable"));
+            }
+        }
+    };
+    fill(false);
+    if (samples_.size() > 1) {
+        fill(true);
+    }
+}
+
+bool Shipment::hasValidationImages() const {
+    return std::ranges::any_of(samples_, &Sample::isForValidation);
+}
+
+QStringList Shipment::leftOvers() const {
+    const QDir base(base_);
+    if (!isFolder_ || !base.exists(kManifest)) {
+        return {};
+    }
+    QJsonObject written = QJsonDocument::fromJson(bytesOf(base.filePath(kManifest))).object();
+    QSet<QString> planned;
+    for (const auto& [path, make] : files_) {
+        planned << path;
+    }
+    QStringList paths;
+    for (const QJsonArray listed = written["files"].toArray(); const QJsonValue& entry : listed) {
+        const QFileInfo file(base.filePath(entry.toString()));
+        if (!planned.contains(entry.toString()) && file.isFile() &&
+            file.canonicalFilePath().startsWith(base.canonicalPath() + '/')) {
+            paths << file.filePath();
+        }
+    }
+    return paths;
+}
+
+QStringList Shipment::filesAtRisk() const {
+    QStringList paths;
+    for (const auto& [path, make] : files_) {
+        if (QFileInfo::exists(base_ + '/' + path)) {
+            paths << base_ + '/' + path;
+        }
+    }
+    return paths + leftOvers();
+}
+
+Transfer Shipment::write(const std::stop_token& stop, const std::function<void(double)>& progress) const {
+    const QStringList stale = leftOvers();
+    QJsonArray written;
+    for (const auto& [path, make] : files_) {
+        RunContext{stop}.checkpoint();
+        const QFileInfo file(base_ + '/' + path);
+        if (!QDir().mkpath(file.path())) {
+            failOn(file.path(), ErrorKind::Storage, tr("this folder cannot be created"));
+        }
+        saveFile(file.filePath(), make());
+        written << path;
+        if (progress) {
+            progress(static_cast<double>(written.size()) / static_cast<double>(files_.size()));
+        }
+    }
+    Transfer done{static_cast<int>(samples_.size()), 0, remarks};
+    for (const QString& path : stale) {
+        if (QFile::remove(path)) {
+            done.remarks.note(tr("Files of an earlier export that were removed"), QFileInfo(path).fileName());
+        }
+    }
+    if (isFolder_) {
+        saveFile(base_ + '/' + kManifest, compactJson({{"files", written}}));
+    }
+    for (const Sample& sample : samples_) {
+        done.shapes += sample.sheet.shapes.size();
+    }
+    return done;
+}
+
+void Shipment::addFile(const QString& path, const QByteArray& contents) {
+    addFile(path, [contents] { return contents; });
+}
+
+void Shipment::addFile(const QString& path, std::function<QByteArray()> make) {
+    files_.emplace_back(path, std::move(make));
+}
+
+void Shipment::addImage(const Sample& sample, const QString& folder) {
+    const QString path = folder.isEmpty() ? sample.fileName : folder + '/' + sample.fileName;
+    if (QFileInfo(base_ + '/' + path) == QFileInfo(sample.item.path)) {
+        return;
+    }
+    if (sample.fileName != sample.item.fileName()) {
+        note(sample, tr("Images whose copies have another name"));
+    }
+    if (!sample.needsEncoding) {
+        addFile(path, [original = sample.item.path] { return bytesOf(original); });
+        return;
+    }
+    note(sample, tr("Images whose copies are encoded anew, upright"));
+    addFile(path, [item = sample.item, path] { return encodeImage(loadImage(item), QFileInfo(path).suffix()); });
+}
+
+void Shipment::addSplitLists(const QString& prefix, const std::function<QString(const Sample&)>& linesOf) {
+    std::array<QByteArray, 2> lists;
+    for (const Sample& sample : samples_) {
+        lists.at(sample.isForValidation ? 1 : 0) += linesOf(sample).toUtf8();
+    }
+    addFile(prefix + "train.txt", lists[0]);
+    addFile(prefix + "val.txt", lists[1]);
+}
+
+Annotations Shipment::areasOf(const Sample& sample) {
+    Annotations areas;
+    for (Annotation shape : sample.sheet.shapes) {
+        if (!hasInside(shape)) {
+            note(sample, tr("Points and lines left out"));
+            continue;
+        }
+        const bool becomesBox = options.usesUprightBoxes && shape.form != Annotation::Form::Rectangle;
+        if (becomesBox || shape.form == Annotation::Form::Foreign) {
+            note(sample,
+                 becomesBox ? tr("Shapes that became upright boxes") : tr("Circles and masks that became outlines"));
+            const Annotation plain =
+                shapeWith(becomesBox ? cornersOf(outlineOf(shape).boundingRect()) : outlineOf(shape));
+            shape.form = plain.form;
+            shape.points = plain.points;
+        }
+        areas << shape;
+    }
+    return areas;
+}
+
+QString Shipment::textFor(const Sample& sample, const Annotation& shape) {
+    if (!shape.isText()) {
+        note(sample, shape.text.isEmpty() ? tr("Classes written as text") : tr("Classes left out"));
+    }
+    if (!shape.isUnreadable && (shape.text == kUnreadableText || shape.text == "*")) {
+        note(sample, tr("Lines whose text, ### or *, means unreadable to trainers"));
+    }
+    return shape.isUnreadable ? kUnreadableText : shape.caption();
+}
+
+QString Shipment::onOneLine(const Sample& sample, QString text, bool keepsTabs) {
+    const QString before = text;
+    if (text.replace('\n', ' ').replace('\r', ' ').replace('\t', keepsTabs ? '\t' : ' ') != before) {
+        note(sample, keepsTabs ? tr("Texts whose line breaks became spaces")
+                               : tr("Texts whose tabs and line breaks became spaces"));
+    }
+    return text;
+}
+
+QPolygon Shipment::inWholePixels(const Sample& sample, const QPolygonF& points) {
+    QPolygon whole = points.toPolygon();
+    if (QPolygonF(whole) != points) {
+        note(sample, tr("Shapes rounded to whole pixels"));
+    }
+    return whole;
+}
+
+} // namespace glyphscope

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "core/workspace/labels/annotation.h"
+
+namespace glyphscope {
+
+/// One image's labels with every step that led to them.
+class Document {
+public:
+    explicit Document(Sheet sheet = {}) : sheet_(std::move(sheet)) {}
+
+    const Sheet& sheet() const { return sheet_; }
+    bool hasHistory() const { return !done_.empty() || !undone_.empty(); }
+
+    /// These return whether anything changed. `name` is for menus.
+    bool apply(const QString& name, Sheet next);
+    /// Makes the change part of the latest step.
+    bool amend(Sheet next);
+    bool undo() { return swap(done_, undone_); }
+    bool redo() { return swap(undone_, done_); }
+
+    /// Empty if there is no such step.
+    QString undoName() const { return done_.empty() ? QString() : done_.back().name; }
+    QString redoName() const { return undone_.empty() ? QString() : undone_.back().name; }
+
+private:
+    /// The other version of the sheet. Of its shapes, only those between the ones that both share are held.
+    struct Step {
+        QString name;
+        qsizetype sharedFirst = 0;
+        qsizetype sharedLast = 0;
+        Sheet other;
+    };
+
+    bool swap(std::vector<Step>& from, std::vector<Step>& to);
+
+    Sheet sheet_;
+    std::vector<Step> done_;
+    std::vector<Step> undone_;
+};
+
+} // namespace glyphscope

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "core/workspace/labels/document.h"
+#include "core/workspace/labels/label_store.h"
+
+#include <map>
+
+namespace glyphscope {
+
+/// The labels of the open images, which may lie in several folders. Every change is saved before it returns; one that
+/// cannot be is held until flush() succeeds.
+class LabelBook {
+public:
+    LabelBook() = default;
+    /// Opens the folders' files, and claims those that exist. That is slow for large folders, and never fails.
+    explicit LabelBook(const std::vector<Item>& items, const std::stop_token& stop = {});
+
+    const std::shared_ptr<LabelStore>& storeOf(const Item& item) const;
+    /// Why a file could not be opened or claimed, or a change could not be saved.
+    const std::optional<Error>& trouble() const { return trouble_; }
+
+    /// Throws if the image's labels cannot be changed. Changes need this first.
+    void claim(const Item& item);
+    /// Throws if they cannot be read.
+    const Document& documentOf(const Item& item);
+    void apply(const Item& item, const QString& name, Sheet next);
+    void amend(const Item& item, Sheet next);
+    void undo(const Item& item);
+    void redo(const Item& item);
+    /// After the file has been written to behind its back.
+    void reload();
+
+    /// Whether all is saved.
+    bool flush();
+    std::vector<std::pair<Item, Sheet>> unsaved() const;
+
+private:
+    using Key = std::pair<QString, int>;
+
+    Document& load(const Item& item);
+    void saveIf(bool hasChanged, const Item& item);
+
+    std::map<QString, std::shared_ptr<LabelStore>> stores_; ///< By Item::folder().
+    std::map<Key, Document> documents_;
+    std::map<Key, Item> unsaved_;
+    std::optional<Error> trouble_;
+};
+
+} // namespace glyphscope

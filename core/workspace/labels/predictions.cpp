@@ -1,0 +1,159 @@
+#include "core/workspace/labels/predictions.h"
+
+#include "core/vision/geometry.h"
+#include "core/workspace/labels/outlines.h"
+
+#include <QCryptographicHash>
+
+namespace glyphscope {
+namespace {
+
+QString keyOf(const Annotation& shape) {
+    QString facts = shape.label + '\n' + shape.text;
+    for (const QPointF& point : shape.points) {
+        facts += QStringLiteral(" %1,%2").arg(qRound(point.x())).arg(qRound(point.y()));
+    }
+    return QCryptographicHash::hash(facts.toUtf8(), QCryptographicHash::Sha1).left(6).toHex();
+}
+
+/// A box that a person has placed is not worth a suggestion for being a little off.
+bool saysTheSame(const Annotation& own, const Annotation& predicted) {
+    return own.isUnreadable || (own.label == predicted.label && (!own.isText() || own.text == predicted.text));
+}
+
+} // namespace
+
+Annotation annotationOf(const Region& region, Task task, qint64 id) {
+    constexpr float kDoubtfulCharacter = 0.6F;
+    const double steps = task == Task::Text ? 1 : 10;
+    QPolygonF points = polygonOf(region.box);
+    for (QPointF& point : points) {
+        point = QPointF(std::round(point.x() * steps), std::round(point.y() * steps)) / steps;
+    }
+    Annotation shape = shapeWith(points);
+    if (task == Task::Detection && shape.form == Annotation::Form::Quadrilateral && isRectangular(points)) {
+        shape.form = Annotation::Form::Rotated;
+    }
+    shape.id = id;
+    shape.score = std::round(region.score * 1e4) / 1e4;
+    (task == Task::Text ? shape.text : shape.label) = QString::fromStdString(region.text);
+    int place = 0;
+    for (const Character& character : region.characters) {
+        for (qsizetype left = QString::fromStdString(character.text).size(); left > 0; --left, ++place) {
+            if (character.score < kDoubtfulCharacter && character.text != " ") {
+                shape.doubts << place;
+            }
+        }
+    }
+    return shape;
+}
+
+Annotations annotationsOf(const PageResult& page, float threshold) {
+    Annotations shapes;
+    qint64 id = 0;
+    for (const Region& region : page.regions) {
+        if (++id; page.task != Task::Classification && region.score >= threshold) {
+            shapes << annotationOf(region, page.task, id);
+        }
+    }
+    return shapes;
+}
+
+Region regionOf(const Annotation& shape) {
+    return {quadOf(shape), shape.caption().toStdString(), shape.hasScore() ? static_cast<float>(shape.score) : 1};
+}
+
+std::vector<qsizetype> matchShapes(const Annotations& wanted, const Annotations& offered, bool needsSameClass) {
+    constexpr float kLeastOverlap = 0.5F;
+    std::vector<QRectF> bounds(offered.size());
+    std::transform(offered.begin(), offered.end(), bounds.begin(),
+                   [](const Annotation& shape) { return outlineOf(shape).boundingRect(); });
+    std::vector<std::tuple<float, qsizetype, qsizetype>> pairs;
+    for (qsizetype own = 0; own < wanted.size(); ++own) {
+        const Annotation& shape = wanted[own];
+        const QRectF around = outlineOf(shape).boundingRect();
+        for (qsizetype other = 0; other < offered.size(); ++other) {
+            if (!around.intersects(bounds[other]) ||
+                (needsSameClass && shape.className() != offered[other].className())) {
+                continue;
+            }
+            // A detector's upright box can only be held against the upright box around an outline.
+            const bool isUpright = !shape.isText() && offered[other].form == Annotation::Form::Rectangle;
+            const float overlap =
+                overlapOf(quadOf(isUpright ? shapeWith(cornersOf(around)) : shape), quadOf(offered[other]));
+            if (overlap >= kLeastOverlap) {
+                pairs.emplace_back(-overlap, own, other);
+            }
+        }
+    }
+    std::ranges::sort(pairs);
+    std::vector<qsizetype> matches(wanted.size(), -1);
+    std::vector<bool> taken(offered.size());
+    for (const auto& [overlap, own, other] : pairs) {
+        if (matches[own] < 0 && !taken[other]) {
+            matches[own] = other;
+            taken[other] = true;
+        }
+    }
+    return matches;
+}
+
+Sheet sheetFrom(const Annotations& predicted, QSize size) {
+    Sheet sheet{LabelState::Edited, predicted, size};
+    for (const Annotation& shape : predicted) {
+        sheet.reviewed << keyOf(shape);
+    }
+    return sheet;
+}
+
+std::vector<Suggestion> suggestionsFor(const Sheet& sheet, const Annotations& predicted) {
+    using enum Suggestion::Kind;
+    QStringList keys(predicted.size());
+    std::transform(predicted.begin(), predicted.end(), keys.begin(), keyOf);
+    const QSet<QString> present(keys.begin(), keys.end());
+    if (present == sheet.reviewed || predicted.isEmpty()) {
+        return {};
+    }
+    std::vector<Suggestion> suggestions;
+    std::vector<bool> isNew(predicted.size(), true);
+    const std::vector<qsizetype> matches = matchShapes(sheet.shapes, predicted, false);
+    for (qsizetype index = 0; index < sheet.shapes.size(); ++index) {
+        const Annotation& own = sheet.shapes[index];
+        if (const qsizetype match = matches[index]; match >= 0) {
+            isNew[match] = false;
+            if (!saysTheSame(own, predicted[match])) {
+                suggestions.push_back({Change, keys[match], own, predicted[match]});
+            }
+        } else if (own.hasScore() && own.isText() == predicted.front().isText() &&
+                   sheet.reviewed.contains(keyOf(own))) {
+            suggestions.push_back({Remove, '-' + keyOf(own), own});
+        }
+    }
+    for (qsizetype index = 0; index < predicted.size(); ++index) {
+        if (isNew[index]) {
+            suggestions.push_back({Add, keys[index], {}, predicted[index]});
+        }
+    }
+    std::erase_if(suggestions, [&](const Suggestion& each) { return sheet.reviewed.contains(each.key); });
+    return suggestions;
+}
+
+void settle(Sheet& sheet, const Suggestion& suggestion, bool accepts) {
+    sheet.reviewed << suggestion.key;
+    if (!accepts) {
+        return;
+    }
+    const auto own = std::ranges::find(sheet.shapes, suggestion.current.id, &Annotation::id);
+    if (suggestion.kind == Suggestion::Kind::Add) {
+        sheet.add(suggestion.proposed);
+    } else if (suggestion.kind == Suggestion::Kind::Remove) {
+        sheet.shapes.erase(own);
+    } else {
+        own->label = suggestion.proposed.label;
+        own->text = own->isText() ? suggestion.proposed.text : own->text;
+        own->score = suggestion.proposed.score;
+        own->doubts = suggestion.proposed.doubts;
+    }
+}
+
+} // namespace glyphscope

@@ -1,0 +1,38 @@
+#pragma once
+
+// A model's results beside a person's labels.
+
+#include "core/workspace/labels/annotation.h"
+#include "core/workspace/page_result.h"
+
+namespace glyphscope {
+
+/// Rounded as our JSON Lines are, so that a stored result gives the same as a fresh one.
+Annotation annotationOf(const Region& region, Task task, qint64 id);
+/// Those that score at least `threshold`. A classifier's classes are no shapes.
+Annotations annotationsOf(const PageResult& page, float threshold);
+Region regionOf(const Annotation& shape);
+
+/// For each of `wanted`, the index of the one among `offered` that covers it best, or -1. Each is taken once, and only
+/// if their intersection is at least half of their union.
+std::vector<qsizetype> matchShapes(const Annotations& wanted, const Annotations& offered, bool needsSameClass);
+
+/// Something that a rerun would change in a person's labels.
+struct Suggestion {
+    enum class Kind { Add, Change, Remove };
+
+    Kind kind;
+    QString key;
+    Annotation current{};
+    Annotation proposed{};
+
+    const Annotation& place() const { return kind == Kind::Remove ? current : proposed; }
+};
+
+/// A sheet that starts from these predictions, and so has reviewed them.
+Sheet sheetFrom(const Annotations& predicted, QSize size);
+/// Only for predictions that the sheet has not reviewed. Shapes that a person made are never proposed for removal.
+std::vector<Suggestion> suggestionsFor(const Sheet& sheet, const Annotations& predicted);
+void settle(Sheet& sheet, const Suggestion& suggestion, bool accepts);
+
+} // namespace glyphscope

@@ -1,0 +1,135 @@
+#include "core/workspace/interchange/shipment.h"
+#include "gui/labels/transfer_dialog.h"
+#include "gui/workbench.h"
+
+#include <QCheckBox>
+#include <QComboBox>
+#include <QFileDialog>
+#include <QFormLayout>
+#include <QLineEdit>
+#include <QMessageBox>
+#include <QPushButton>
+#include <QSettings>
+#include <QSpinBox>
+
+namespace glyphscope::gui {
+namespace {
+
+class ExportDialog final : public TransferDialog {
+public:
+    ExportDialog(Workbench& workbench, bool isForText, QWidget* parent)
+        : TransferDialog(workbench, tr("Export"), tr("To"), parent),
+          formatKey_(isForText ? "export/textFormat" : "export/objectFormat"), include_(new QComboBox),
+          share_(new QSpinBox), dictionary_(new QComboBox), longest_(new QSpinBox),
+          boxes_(new QCheckBox(tr("Write every shape as its upright box"))) {
+        include_->addItems({tr("Confirmed"), tr("Confirmed and edited"), tr("Confirmed, edited and predicted")});
+        share_->setRange(0, 99);
+        share_->setValue(qRound(kUsualValidationShare * 100));
+        share_->setSuffix(tr("% of the images"));
+        dictionary_->addItem(tr("The characters in these labels"));
+        if (!workbench.model().traits().dictionary.empty()) {
+            dictionary_->addItem(tr("The current model's, to train it further"));
+        }
+        longest_->setRange(1, 100'000);
+        longest_->setValue(ExportOptions::kUsualLongestText);
+        longest_->setSuffix(tr(" characters, as max_text_length"));
+        form_->addRow(tr("Images"), include_);
+        form_->addRow(tr("For validation"), share_);
+        form_->addRow(tr("Dictionary"), dictionary_);
+        form_->addRow(tr("Longest line"), longest_);
+        form_->addRow(QString(), boxes_);
+        chooseFormat(QSettings().value(formatKey_, isForText ? "ppocr" : "yolo").toString());
+        connect(format_, &QComboBox::currentIndexChanged, this, [this] { followFormat(); });
+        followFormat();
+    }
+
+private:
+    void followFormat() {
+        const QString name = format().name;
+        form_->setRowVisible(dictionary_, name == "ppocr");
+        form_->setRowVisible(longest_, name == "ppocr");
+        form_->setRowVisible(boxes_, name == "yolo" || name == "coco" || name == "voc");
+        if (place_->text() == suggested_) {
+            const QString suffix =
+                format().layout == LabelFormat::Layout::File ? QStringLiteral(".") + format().suffix : QString();
+            place_->setText(suggested_ = QDir::toNativeSeparators(store_->folder() + '-' + name + suffix));
+        }
+    }
+
+    QString browse() override {
+        return format().layout == LabelFormat::Layout::File
+                   ? QFileDialog::getSaveFileName(this, windowTitle(), place(),
+                                                  tr("Labels (*.%1)").arg(format().suffix), nullptr,
+                                                  QFileDialog::DontConfirmOverwrite)
+                   : QFileDialog::getExistingDirectory(this, windowTitle(), QFileInfo(place()).path());
+    }
+
+    void begin() override {
+        using Plan = std::pair<std::shared_ptr<const Shipment>, QStringList>;
+        QSettings().setValue(formatKey_, format().name);
+        ExportOptions options{
+            std::array{LabelState::Confirmed, LabelState::Edited, LabelState::Predicted}.at(include_->currentIndex()),
+            share_->value() / 100.0, workbench_.model().summary().model, !boxes_->isHidden() && boxes_->isChecked()};
+        options.longestText = longest_->value();
+        if (dictionary_->currentIndex() == 1) {
+            std::ranges::transform(workbench_.model().traits().dictionary, std::back_inserter(options.dictionary),
+                                   &QString::fromStdString);
+        }
+        const auto plan = [store = store_, chosen = &format(), target = place(), options](const JobLink& link) {
+            const auto shipment = std::make_shared<const Shipment>(*store, *chosen, target, options, link.stop());
+            return Plan(shipment, shipment->filesAtRisk());
+        };
+        job_ = workbench_.archive().worker().start(
+            plan, [this](const Plan& made) { mayOverwrite(made.second) ? write(made.first) : setBusy(false); },
+            [this](const QString& message) { showFailure(message); });
+    }
+
+    bool mayOverwrite(const QStringList& files) {
+        if (files.isEmpty()) {
+            return true;
+        }
+        QMessageBox question(
+            QMessageBox::Warning, windowTitle(),
+            tr("Files that this export would replace or remove: %L1.\nThe first is ").arg(files.size()) + files.front(),
+            QMessageBox::Cancel, this);
+        question.setTextFormat(Qt::PlainText);
+        const QPushButton* overwrite = question.addButton(tr("Overwrite"), QMessageBox::DestructiveRole);
+        question.setDefaultButton(QMessageBox::Cancel);
+        question.exec();
+        return question.clickedButton() == overwrite;
+    }
+
+    void write(const std::shared_ptr<const Shipment>& shipment) {
+        const auto work = [this, shipment](const JobLink& link) {
+            return shipment->write(link.stop(),
+                                   [&](double share) { link.send([this, share] { showProgress(share); }); });
+        };
+        const auto report = [this, shipment](const Transfer& done) {
+            const auto aside = std::ranges::count_if(shipment->samples(), &Shipment::Sample::isForValidation);
+            showReport(tr("Exported images: %L1, of them for validation: %L2. Shapes: %L3.")
+                               .arg(done.images)
+                               .arg(aside)
+                               .arg(done.shapes) +
+                           '\n' + QDir::toNativeSeparators(shipment->target()),
+                       done);
+        };
+        job_ =
+            workbench_.archive().worker().start(work, report, [this](const QString& message) { showFailure(message); });
+    }
+
+    QString formatKey_;
+    QString suggested_;
+    QComboBox* include_;
+    QSpinBox* share_;
+    QComboBox* dictionary_;
+    QSpinBox* longest_;
+    QCheckBox* boxes_;
+};
+
+} // namespace
+
+QDialog* makeExportDialog(Workbench& workbench, bool isForText, QWidget* parent) {
+    return new ExportDialog(workbench, isForText, parent);
+}
+
+} // namespace glyphscope::gui

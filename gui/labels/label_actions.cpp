@@ -1,0 +1,107 @@
+#include "gui/labels/label_actions.h"
+
+#include <QActionGroup>
+#include <QMenu>
+#include <QToolBar>
+
+namespace glyphscope::gui {
+
+LabelActions::LabelActions(const Actions& window) : general(window), toolGroup(new QActionGroup(window.labels)) {
+    QMenu* edit = window.edit;
+    QMenu* labels = window.labels;
+    undo = addCommand(edit, "undo", tr("&Undo"), {tr("Ctrl+Z")}, "undo");
+    redo = addCommand(edit, "redo", tr("&Redo"), {tr("Ctrl+Shift+Z"), tr("Ctrl+Y")}, "redo");
+    cut = addCommand(edit, "cut", tr("Cu&t"), {tr("Ctrl+X")});
+    paste = addCommand(edit, "paste", tr("&Paste"), {tr("Ctrl+V")});
+    duplicate = addCommand(edit, "duplicate", tr("&Duplicate"), {tr("Ctrl+D")});
+    carryOver = addCommand(edit, "carryOver", tr("Copy shapes &from the previous image"), {tr("Ctrl+P")});
+    remove = addCommand(edit, "remove", tr("De&lete"), {tr("Del"), tr("Backspace")}, "delete");
+    edit->addSeparator();
+    editText = addCommand(edit, "editText", tr("&Edit the text or class"),
+                          {tr("Return"), tr("Enter"), tr("Ctrl+E"), tr("F2")});
+    recognise = addCommand(edit, "recognise", tr("Read the selected li&nes again"), {tr("Shift+R")});
+    unreadable = addCommand(edit, "unreadable", tr("Mark as unreada&ble"), {tr("U")});
+    split = addCommand(edit, "split", tr("&Split the line"), {tr("S"), tr("Ctrl+K")});
+    merge = addCommand(edit, "merge", tr("&Merge"), {tr("M")});
+    QMenu* arrange = edit->addMenu(tr("Arran&ge"));
+    nextShape = addCommand(arrange, "nextShape", tr("Select the &next shape"), {tr(".")});
+    previousShape = addCommand(arrange, "previousShape", tr("Select the &previous shape"), {tr(",")});
+    nextHandle = addCommand(arrange, "nextHandle", tr("Pick a &handle for the arrows"), {tr("H")});
+    turnLeft = addCommand(arrange, "turnLeft", tr("Turn &left by a degree"), {tr("Z")});
+    turnRight = addCommand(arrange, "turnRight", tr("Turn &right by a degree"), {tr("X")});
+    moveUp = addCommand(arrange, "moveUp", tr("Move &up in the list"), {tr("Alt+Up")});
+    moveDown = addCommand(arrange, "moveDown", tr("Move &down in the list"), {tr("Alt+Down")});
+    sort = addCommand(arrange, "sort", tr("&Sort into reading order"), {tr("Ctrl+Shift+B")});
+    labelling = addCommand(labels, "labelling", tr("&Edit labels"), {tr("Ctrl+J")}, "edit");
+    QMenu* tools = labels->addMenu(tr("&Tool"));
+    select = addCommand(tools, "select", tr("&Select and move"), {tr("V")}, "select");
+    rectangle = addCommand(tools, "rectangle", tr("Draw &rectangles"), {tr("R"), tr("W")}, "rectangle");
+    rotated = addCommand(tools, "rotated", tr("Draw r&otated boxes"), {tr("O")}, "rotated");
+    quad = addCommand(tools, "quad", tr("Draw &quads"), {tr("Q")}, "quad");
+    polygon = addCommand(tools, "polygon", tr("Draw &polygons"), {tr("P")}, "polygon");
+    QMenu* classes = labels->addMenu(tr("Cl&ass"));
+    editClasses = addCommand(classes, "editClasses", tr("&Edit the list of classes…"));
+    labels->addSeparator();
+    confirm = addCommand(labels, "confirm", tr("&Confirm and go on"), {tr("Ctrl+Return"), tr("Ctrl+Enter")});
+    confirmEmpty = addCommand(labels, "confirmEmpty", tr("Confirm as e&mpty and go on"), {tr("Shift+E")});
+    reopen = addCommand(labels, "reopen", tr("&Withdraw the confirmation"), {tr("Ctrl+Shift+Return")});
+    labels->addSeparator();
+    nextUnconfirmed = addCommand(labels, "nextUnconfirmed", tr("&Next unconfirmed image"), {tr("Ctrl+Shift+D")});
+    previousUnconfirmed =
+        addCommand(labels, "previousUnconfirmed", tr("&Previous unconfirmed image"), {tr("Ctrl+Shift+A")});
+    leastCertain = addCommand(labels, "leastCertain", tr("Next &least certain shape"), {tr("L")});
+    QMenu* differences = labels->addMenu(tr("&Differences from the model"));
+    nextDifference = addCommand(differences, "nextDifference", tr("&Next difference"), {tr("]")});
+    accept = addCommand(differences, "accept", tr("&Accept the difference"), {tr("Y")});
+    reject = addCommand(differences, "reject", tr("&Reject the difference"), {tr("N")});
+    acceptAll = addCommand(differences, "acceptAll", tr("A&ccept all differences"), {tr("Shift+Y")});
+    rejectAll = addCommand(differences, "rejectAll", tr("Re&ject all differences"), {tr("Shift+N")});
+    labels->addSeparator();
+    showQuality = addCommand(labels, "showQuality", tr("Model &quality…"));
+    importLabels = addCommand(labels, "importLabels", tr("&Import…"), {tr("Ctrl+I")});
+    exportLabels = addCommand(labels, "exportLabels", tr("E&xport…"), {tr("Ctrl+Shift+E")}, "export");
+
+    edit->insertActions(window.copy, {undo, redo, edit->addSeparator(), cut});
+    edit->insertActions(window.selectAll, {paste, duplicate, carryOver, remove});
+    for (int digit = 0; digit < 10; ++digit) {
+        const QString key = QString::number(digit);
+        digits << addCommand(classes, "class" + key, digit == 0 ? tr("Line of text") : tr("Class %1").arg(digit),
+                             {key});
+    }
+    labelling->setCheckable(true);
+    toolGroup->setExclusionPolicy(QActionGroup::ExclusionPolicy::ExclusiveOptional);
+    for (QAction* tool : tools->actions()) {
+        toolGroup->addAction(tool)->setCheckable(true);
+    }
+    for (QAction* action : {remove, editText}) {
+        action->setShortcutContext(Qt::WidgetShortcut);
+    }
+}
+
+QToolBar* LabelActions::makeToolStrip() const {
+    auto* strip = new QToolBar(tr("Labelling tools"));
+    strip->setObjectName("toolStrip");
+    strip->setOrientation(Qt::Vertical);
+    strip->setIconSize({20, 20});
+    strip->addAction(labelling);
+    strip->addSeparator();
+    strip->addActions(toolGroup->actions());
+    strip->addSeparator();
+    strip->addActions({undo, redo, remove});
+    strip->addSeparator();
+    strip->addActions({exportLabels, general.showKeys});
+    return strip;
+}
+
+void LabelActions::attachTo(QWidget& view) const {
+    const auto separator = [&] {
+        auto* line = new QAction(&view);
+        line->setSeparator(true);
+        return line;
+    };
+    view.addActions(
+        {editText, recognise, unreadable, split, merge, separator(), cut, general.copy, paste, duplicate, remove});
+    view.setContextMenuPolicy(Qt::ActionsContextMenu);
+}
+
+} // namespace glyphscope::gui

@@ -1,0 +1,65 @@
+#pragma once
+
+#include "gui/actions.h"
+
+namespace glyphscope::gui {
+
+/// The commands for labelling, in the window's menus. What they do is wired elsewhere.
+struct LabelActions {
+    Q_DECLARE_TR_FUNCTIONS(LabelActions)
+
+public:
+    explicit LabelActions(const Actions& window);
+
+    /// The column of tools beside the image.
+    QToolBar* makeToolStrip() const;
+    /// Gives it the context menu. Enter and Delete work only in such views.
+    void attachTo(QWidget& view) const;
+
+    const Actions& general;
+    QAction* undo;
+    QAction* redo;
+    QAction* cut;
+    QAction* paste;
+    QAction* duplicate;
+    QAction* carryOver;
+    QAction* remove;
+    QAction* editText;
+    QAction* recognise;
+    QAction* unreadable;
+    QAction* split;
+    QAction* merge;
+    QAction* nextShape;
+    QAction* previousShape;
+    QAction* nextHandle;
+    QAction* turnLeft;
+    QAction* turnRight;
+    QAction* moveUp;
+    QAction* moveDown;
+    QAction* sort;
+    QAction* labelling;
+    QAction* select;
+    QAction* rectangle;
+    QAction* rotated;
+    QAction* quad;
+    QAction* polygon;
+    QAction* editClasses;
+    QAction* confirm;
+    QAction* confirmEmpty;
+    QAction* reopen;
+    QAction* nextUnconfirmed;
+    QAction* previousUnconfirmed;
+    QAction* leastCertain;
+    QAction* nextDifference;
+    QAction* accept;
+    QAction* reject;
+    QAction* acceptAll;
+    QAction* rejectAll;
+    QAction* showQuality;
+    QAction* importLabels;
+    QAction* exportLabels;
+    QActionGroup* toolGroup;
+    QList<QAction*> digits; ///< The first is for lines of text, and the others for the first nine classes.
+};
+
+} // namespace glyphscope::gui

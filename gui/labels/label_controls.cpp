@@ -1,0 +1,266 @@
+#include "gui/labels/label_controls.h"
+
+#include "core/workspace/labels/outlines.h"
+#include "gui/canvas.h"
+#include "gui/image_panel.h"
+#include "gui/labels/folder_search.h"
+#include "gui/labels/label_layer.h"
+#include "gui/labels/line_editor.h"
+#include "gui/labels/quality_dialog.h"
+#include "gui/labels/shape_panel.h"
+#include "gui/labels/transfer_dialog.h"
+#include "gui/notice_bar.h"
+
+#include <QActionGroup>
+#include <QGuiApplication>
+#include <QInputDialog>
+#include <QListView>
+#include <QMainWindow>
+#include <QStatusBar>
+
+namespace glyphscope::gui {
+
+LabelControls::LabelControls(QMainWindow& window, Workbench& workbench, const Actions& actions, Canvas& canvas,
+                             ImagePanel& images, NoticeBar& notice)
+    : window_(window), workbench_(workbench), canvas_(canvas), notice_(notice), labeller_(workbench), actions_(actions),
+      layer_(new LabelLayer(labeller_, canvas)), shapeCommands_(labeller_, *layer_, actions_),
+      reviewCommands_(labeller_, *layer_, canvas, actions_), storageNotices_(labeller_, notice, window),
+      panel_(new ShapePanel(labeller_, actions_)), search_(new FolderSearch(workbench)) {
+    actions_.attachTo(*layer_);
+    connectTools();
+    connectFolder(images);
+    connect(&labeller_, &Labeller::changed, this, &LabelControls::refresh);
+    connect(&workbench, &Workbench::changed, this, &LabelControls::refresh);
+    refresh();
+}
+
+LabelControls::~LabelControls() {
+    delete dialog_;
+}
+
+void LabelControls::connectTools() {
+    connect(actions_.labelling, &QAction::triggered, this, [this](bool isOn) {
+        labeller_.setOn(isOn);
+        actions_.select->setChecked(isOn);
+        layer_->setTool({});
+        canvas_.setFocus();
+        showHint();
+    });
+    connect(actions_.toolGroup, &QActionGroup::triggered, this, [this](QAction* tool) {
+        if (!labeller_.isOn()) {
+            labeller_.setOn(true);
+        }
+        tool->setChecked(true);
+        const qsizetype form = actions_.toolGroup->actions().indexOf(tool) - 1;
+        layer_->setTool(form < 0 ? std::nullopt : std::optional(static_cast<Annotation::Form>(form)));
+        canvas_.setFocus();
+        showHint();
+        Q_EMIT labeller_.changed();
+    });
+    connect(layer_, &LabelLayer::drawingEnded, actions_.select, &QAction::trigger);
+    connect(layer_, &LabelLayer::editRequested, this, &LabelControls::editSelected);
+    connect(actions_.editText, &QAction::triggered, this, &LabelControls::editSelected);
+    connect(actions_.editClasses, &QAction::triggered, this, &LabelControls::editClasses);
+    for (int digit = 0; digit < actions_.digits.size(); ++digit) {
+        connect(actions_.digits[digit], &QAction::triggered, this,
+                [this, digit] { labeller_.chooseClass(labeller_.classes().value(digit - 1)); });
+    }
+    connect(panel_, &ShapePanel::classChosen, this, [this] { canvas_.setFocus(); });
+    connect(&panel_->list(), &QListView::clicked, this, [this](const QModelIndex& row) {
+        if (QGuiApplication::keyboardModifiers() == Qt::NoModifier) {
+            layer_->goTo(row.row(), true);
+        }
+    });
+    connect(&labeller_.selection(), &QItemSelectionModel::currentChanged, this, [this](const QModelIndex& row) {
+        if (row.isValid() && panel_->list().hasFocus()) {
+            canvas_.reveal(outlineOf(labeller_.shapes().shapes()[row.row()]).boundingRect());
+        }
+    });
+}
+
+void LabelControls::connectFolder(ImagePanel& images) {
+    images.addControls(search_);
+    connect(actions_.general.search, &QAction::triggered, search_, qOverload<>(&QWidget::setFocus));
+    connect(search_, &FolderSearch::searched, &images, &ImagePanel::relist);
+    connect(search_, &FolderSearch::searched, this, [this] {
+        hasSelectedFinds_ = false;
+        selectFinds();
+    });
+    connect(search_, &FolderSearch::submitted, this, [this] { canvas_.setFocus(); });
+    connect(search_, &FolderSearch::failed, this, [this](const QString& message) { notice_.present({message}); });
+    connect(&workbench_, &Workbench::aboutToLeave, this, [this] { hasSelectedFinds_ = false; });
+    connect(&workbench_.items(), &QAbstractItemModel::modelAboutToBeReset, this, [this] {
+        delete dialog_;
+        finding_ = {};
+        found_.reset();
+        hasGreeted_ = false;
+        notice_.hide();
+    });
+    connect(&workbench_.archive(), &Archive::opened, this, &LabelControls::greetFolder);
+    connect(actions_.importLabels, &QAction::triggered, this, &LabelControls::showImport);
+    connect(actions_.exportLabels, &QAction::triggered, this, [this] {
+        layer_->editor().finish();
+        present(makeExportDialog(workbench_, labeller_.drawingClass().isEmpty(), &window_), true);
+    });
+    connect(actions_.showQuality, &QAction::triggered, this, [this] {
+        auto* quality = new QualityDialog(workbench_, &window_);
+        connect(quality, &QualityDialog::faultChosen, this, &LabelControls::showShape);
+        present(quality, false);
+    });
+    connect(&reviewCommands_, &ReviewCommands::allConfirmed, this, [this] {
+        if (actions_.exportLabels->isEnabled()) {
+            notice_.present({tr("Every image is confirmed."), false, {}, tr("Export…"), [this] {
+                                 notice_.hide();
+                                 actions_.exportLabels->trigger();
+                             }});
+        }
+    });
+}
+
+void LabelControls::refresh() {
+    const Page* page = workbench_.currentPage();
+    const bool hasFolder =
+        page != nullptr && workbench_.archive().book() != nullptr && !page->item.path.startsWith(':');
+    actions_.labelling->setEnabled(page != nullptr);
+    actions_.labelling->setChecked(labeller_.isOn());
+    actions_.toolGroup->setEnabled(page != nullptr);
+    actions_.general.search->setEnabled(workbench_.items().rowCount() > 1);
+    actions_.editText->setEnabled(labeller_.canEdit());
+    actions_.editClasses->setEnabled(labeller_.canEdit());
+    for (qsizetype digit = 0; digit < actions_.digits.size(); ++digit) {
+        actions_.digits[digit]->setEnabled(labeller_.canEdit() && digit <= labeller_.classes().size());
+    }
+    for (QAction* action : {actions_.importLabels, actions_.exportLabels, actions_.showQuality}) {
+        action->setEnabled(hasFolder);
+    }
+    if (QAction* tool = actions_.toolGroup->checkedAction(); tool != nullptr && !labeller_.isOn()) {
+        tool->setChecked(false);
+        layer_->setTool({});
+        showHint();
+    }
+    selectFinds();
+}
+
+void LabelControls::showHint() {
+    const QStringList hints{tr("Drag out a rectangle, or click two corners."),
+                            tr("Drag along the top of the text, then click at its bottom."),
+                            tr("Click the four corners."),
+                            tr("Click each corner; Enter or a double click closes the polygon.")};
+    const DrawTool* tool = layer_->drawTool();
+    const bool isSample = workbench_.currentPage() != nullptr && workbench_.currentPage()->item.path.startsWith(':');
+    const QString usual = isSample ? tr("Try it out: the sample's labels are not saved.")
+                                   : tr("Double-click a shape to correct it. Every change is saved at once.");
+    window_.statusBar()->showMessage(!labeller_.isOn() ? QString()
+                                     : tool == nullptr
+                                         ? usual
+                                         : hints[static_cast<int>(tool->form())] + ' ' + tr("Esc stops drawing."));
+}
+
+void LabelControls::editSelected() {
+    if (DrawTool* tool = layer_->drawTool(); tool != nullptr && !tool->points().isEmpty()) {
+        tool->finish();
+    } else if (const Annotation shape = labeller_.selected().value(0); shape.id == 0) {
+        layer_->step(1, true);
+    } else if (shape.isText() || !shape.text.isEmpty()) {
+        layer_->goTo(labeller_.rowOf(shape.id), true);
+    } else {
+        panel_->focusClass();
+    }
+}
+
+void LabelControls::editAt(const Region& region) {
+    actions_.select->trigger();
+    const Point centre = (region.box[0] + region.box[2]) * 0.5F;
+    layer_->goTo(static_cast<int>(shapeAt(labeller_.sheet().shapes, {centre.x, centre.y}, 1)), true);
+}
+
+void LabelControls::editClasses() {
+    bool isAccepted = false;
+    const QString text =
+        QInputDialog::getMultiLineText(&window_, tr("Classes"),
+                                       tr("One on each line. Their order gives the digit keys and the exported "
+                                          "numbers.\nA class that is in use comes back at the end."),
+                                       labeller_.classes().join('\n'), &isAccepted);
+    QStringList names = text.split('\n');
+    std::ranges::transform(names, names.begin(), [](const QString& name) { return name.trimmed(); });
+    names.removeAll(QString());
+    if (isAccepted) {
+        labeller_.setClasses(names);
+    }
+}
+
+void LabelControls::greetFolder() {
+    const Page* page = workbench_.currentPage();
+    const LabelBook* book = workbench_.archive().book();
+    if (page == nullptr || book == nullptr) {
+        return;
+    }
+    const bool hasLabels = std::ranges::any_of(workbench_.items().pages(),
+                                               [](const Page& each) { return each.labels.state != LabelState::New; });
+    if (hasLabels && !labeller_.isOn()) {
+        actions_.select->trigger();
+    }
+    if (std::exchange(hasGreeted_, true) || book->trouble() || page->item.path.startsWith(':')) {
+        return;
+    }
+    const auto offer = [this,
+                        isNew = !book->storeOf(page->item)->hasLabels()](const std::optional<LabelSource>& source) {
+        found_ = source;
+        if (source && isNew) {
+            notice_.present({tr("This folder has labels in the format of %1.").arg(source->format->title), false,
+                             source->path, tr("Import…"), [this] {
+                                 notice_.hide();
+                                 actions_.importLabels->trigger();
+                             }});
+        }
+    };
+    finding_ = workbench_.archive().worker().start(
+        [folder = page->item.folder()](const JobLink&) { return findLabelsFor(folder); }, offer, [](const QString&) {});
+}
+
+void LabelControls::selectFinds() {
+    const LabelQuery& query = search_->query();
+    const std::vector<Region>& results = workbench_.regions().regions();
+    if (hasSelectedFinds_ || !query.asksForShapes() || workbench_.picture().isNull() ||
+        (labeller_.isOn() ? labeller_.sheet().shapes.isEmpty() : results.empty())) {
+        return;
+    }
+    hasSelectedFinds_ = true;
+    Labeller::Ids ids;
+    for (const Annotation& shape : labeller_.sheet().shapes) {
+        ids += query.finds(shape) ? QList{shape.id} : Labeller::Ids();
+    }
+    labeller_.select(ids);
+    workbench_.selectedRegions().clear();
+    for (int row = 0; row < std::ssize(results); ++row) {
+        if (query.finds(annotationOf(results[row], workbench_.regions().task(), 0))) {
+            workbench_.selectedRegions().select(workbench_.regions().index(row), QItemSelectionModel::Select);
+        }
+    }
+}
+
+void LabelControls::showShape(const Item& item, qint64 shape) {
+    const std::vector<Page>& pages = workbench_.items().pages();
+    workbench_.show(static_cast<int>(std::ranges::find(pages, item, &Page::item) - pages.begin()));
+    if (!labeller_.isOn()) {
+        actions_.select->trigger();
+    }
+    layer_->goTo(labeller_.rowOf(shape), false);
+}
+
+void LabelControls::present(QDialog* dialog, bool isModal) {
+    delete dialog_;
+    dialog_ = dialog;
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    isModal ? dialog->open() : dialog->show();
+}
+
+void LabelControls::showImport() {
+    layer_->editor().finish();
+    QDialog* dialog = makeImportDialog(workbench_, found_, &window_);
+    // One that is stopped may have saved just before.
+    connect(dialog, &QDialog::finished, &workbench_.archive(), &Archive::reload);
+    present(dialog, true);
+}
+
+} // namespace glyphscope::gui

@@ -1,0 +1,69 @@
+#pragma once
+
+#include "core/workspace/interchange/formats.h"
+#include "gui/labels/review_commands.h"
+#include "gui/labels/shape_commands.h"
+#include "gui/labels/storage_notices.h"
+
+#include <QPointer>
+
+class QDialog;
+class QMainWindow;
+
+namespace glyphscope::gui {
+
+class FolderSearch;
+class ImagePanel;
+class ShapePanel;
+
+/// Labelling in the window: makes its views and connects its commands. The window lays the views out, and must
+/// delete them first.
+class LabelControls : public QObject {
+    Q_OBJECT
+
+public:
+    LabelControls(QMainWindow& window, Workbench& workbench, const Actions& actions, Canvas& canvas, ImagePanel& images,
+                  NoticeBar& notice);
+    ~LabelControls() override;
+
+    Labeller& labeller() { return labeller_; }
+    const LabelActions& actions() const { return actions_; }
+    LabelLayer& layer() const { return *layer_; }
+    ShapePanel& panel() const { return *panel_; }
+    /// Turns labelling on, and opens the shape that lies where a result does.
+    void editAt(const Region& region);
+
+private:
+    void connectTools();
+    void connectFolder(ImagePanel& images);
+    void refresh();
+    void showHint();
+    void editSelected();
+    void editClasses();
+    void greetFolder();
+    void selectFinds();
+    void showShape(const Item& item, qint64 shape);
+    /// Replaces the one before.
+    void present(QDialog* dialog, bool isModal);
+    void showImport();
+
+    QMainWindow& window_;
+    Workbench& workbench_;
+    Canvas& canvas_;
+    NoticeBar& notice_;
+    Labeller labeller_;
+    LabelActions actions_;
+    LabelLayer* layer_;
+    ShapeCommands shapeCommands_;
+    ReviewCommands reviewCommands_;
+    StorageNotices storageNotices_;
+    ShapePanel* panel_;
+    FolderSearch* search_;
+    QPointer<QDialog> dialog_;
+    bool hasGreeted_ = false;
+    bool hasSelectedFinds_ = false;
+    std::optional<LabelSource> found_;
+    Ticket finding_;
+};
+
+} // namespace glyphscope::gui

@@ -1,0 +1,113 @@
+#include "gui/labels/review_commands.h"
+
+#include "core/workspace/labels/outlines.h"
+#include "gui/canvas.h"
+#include "gui/labels/label_layer.h"
+#include "gui/labels/line_editor.h"
+
+#include <QAction>
+
+namespace glyphscope::gui {
+
+ReviewCommands::ReviewCommands(Labeller& labeller, LabelLayer& layer, Canvas& canvas, const LabelActions& actions)
+    : labeller_(labeller), workbench_(labeller.workbench()), layer_(layer), canvas_(canvas), actions_(actions) {
+    const auto on = [this](QAction* action, const std::function<void()>& command) {
+        connect(action, &QAction::triggered, this, [this, command] {
+            layer_.editor().finish();
+            command();
+        });
+    };
+    on(actions.confirm, [this] { confirm(false); });
+    on(actions.confirmEmpty, [this] { confirm(true); });
+    on(actions.reopen,
+       [this] { labeller_.edit(tr("withdrawing"), [](Sheet& sheet) { sheet.state = LabelState::Edited; }); });
+    on(actions.nextUnconfirmed, [this] { showUnconfirmed(1); });
+    on(actions.previousUnconfirmed, [this] { showUnconfirmed(-1); });
+    on(actions.leastCertain, [this] { showLeastCertain(); });
+    on(actions.nextDifference, [this] { showSuggestion(labeller_.suggestionInView() + 1); });
+    on(actions.accept, [this] { settleSuggestions(true, false); });
+    on(actions.reject, [this] { settleSuggestions(false, false); });
+    on(actions.acceptAll, [this] { settleSuggestions(true, true); });
+    on(actions.rejectAll, [this] { settleSuggestions(false, true); });
+    actions.confirm->setAutoRepeat(false);
+    actions.confirmEmpty->setAutoRepeat(false);
+    connect(&labeller, &Labeller::changed, this, &ReviewCommands::refresh);
+    connect(&workbench_, &Workbench::changed, this, &ReviewCommands::refresh);
+    connect(&workbench_, &Workbench::aboutToLeave, this, [this] { visited_ = {}; });
+    refresh();
+}
+
+void ReviewCommands::refresh() {
+    const LabelActions& all = actions_;
+    const bool canEdit = labeller_.canEdit();
+    const LabelState state = labeller_.sheet().state;
+    // A quick hand must not confirm an image as empty while the model is still reading it.
+    all.confirm->setEnabled(canEdit && state != LabelState::New);
+    all.confirmEmpty->setEnabled(canEdit);
+    all.reopen->setEnabled(canEdit && state == LabelState::Confirmed);
+    all.nextUnconfirmed->setEnabled(workbench_.items().rowCount() > 1);
+    all.previousUnconfirmed->setEnabled(workbench_.items().rowCount() > 1);
+    all.leastCertain->setEnabled(std::ranges::any_of(labeller_.sheet().shapes, &Annotation::hasScore));
+    for (QAction* action : {all.nextDifference, all.accept, all.reject, all.acceptAll, all.rejectAll}) {
+        action->setEnabled(canEdit && !labeller_.suggestions().empty());
+    }
+}
+
+void ReviewCommands::confirm(bool empties) {
+    labeller_.edit(tr("confirming"), [empties](Sheet& sheet) {
+        sheet.state = LabelState::Confirmed;
+        sheet.shapes = empties ? Annotations() : sheet.shapes;
+    });
+    showUnconfirmed(1);
+}
+
+void ReviewCommands::showUnconfirmed(int step) {
+    const ItemListModel& items = workbench_.items();
+    const auto isOpen = [](const Page& page) { return page.state() != LabelState::Confirmed; };
+    int row = items.neighbourOf(workbench_.currentRow(), step, isOpen);
+    row = row >= 0 ? row : items.neighbourOf(step > 0 ? -1 : items.rowCount(), step, isOpen);
+    if (row < 0 && std::ranges::none_of(items.pages(), isOpen)) {
+        Q_EMIT allConfirmed();
+    }
+    workbench_.show(row >= 0 ? row : items.neighbourOf(workbench_.currentRow(), step));
+}
+
+void ReviewCommands::showLeastCertain() {
+    const Annotations& shapes = labeller_.sheet().shapes;
+    std::vector<std::pair<double, int>> ranked;
+    for (int row = 0; row < shapes.size(); ++row) {
+        if (shapes[row].hasScore() && !shapes[row].isUnreadable) {
+            ranked.emplace_back(shapes[row].score, row);
+        }
+    }
+    std::ranges::sort(ranked);
+    const auto next = std::ranges::upper_bound(ranked, visited_); // Correcting a line takes it out of the ranking.
+    if (!ranked.empty()) {
+        visited_ = next != ranked.end() ? *next : ranked.front();
+        layer_.goTo(visited_.second, false);
+    }
+}
+
+void ReviewCommands::showSuggestion(qsizetype place) {
+    labeller_.viewSuggestion(place);
+    if (labeller_.suggestionInView() >= 0) {
+        labeller_.selection().clear();
+        canvas_.reveal(outlineOf(labeller_.suggestions()[labeller_.suggestionInView()].place()).boundingRect());
+    }
+}
+
+void ReviewCommands::settleSuggestions(bool accepts, bool all) {
+    const qsizetype place = labeller_.suggestionInView();
+    if (all || place >= 0) { // One that has not been seen is shown first.
+        const std::vector<Suggestion> chosen =
+            all ? labeller_.suggestions() : std::vector{labeller_.suggestions()[place]};
+        labeller_.edit(accepts ? tr("accepting") : tr("rejecting"), [&](Sheet& sheet) {
+            for (const Suggestion& suggestion : chosen) {
+                settle(sheet, suggestion, accepts);
+            }
+        });
+    }
+    showSuggestion(std::max<qsizetype>(place, 0));
+}
+
+} // namespace glyphscope::gui

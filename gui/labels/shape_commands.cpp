@@ -1,0 +1,226 @@
+#include "gui/labels/shape_commands.h"
+
+#include "core/workspace/labels/edits.h"
+#include "core/workspace/labels/review.h"
+#include "gui/labels/label_layer.h"
+#include "gui/labels/line_editor.h"
+
+#include <QAction>
+#include <QClipboard>
+#include <QGuiApplication>
+#include <QJsonDocument>
+#include <QMimeData>
+
+namespace glyphscope::gui {
+namespace {
+
+constexpr auto kShapesMimeType = "application/x-glyphscope-shapes";
+constexpr QPointF kCopyOffset(8, 8);
+
+/// Returns the row of the first.
+qsizetype takeOut(Sheet& sheet, const Annotations& shapes) {
+    QSet<qint64> ids;
+    for (const Annotation& shape : shapes) {
+        ids << shape.id;
+    }
+    const qsizetype first = sheet.shapes.indexOf(shapes.value(0));
+    sheet.shapes.removeIf([&](const Annotation& shape) { return ids.contains(shape.id); });
+    return first;
+}
+
+} // namespace
+
+ShapeCommands::ShapeCommands(Labeller& labeller, LabelLayer& layer, const LabelActions& actions)
+    : labeller_(labeller), layer_(layer), actions_(actions) {
+    const auto on = [this](QAction* action, const std::function<void()>& command) {
+        connect(action, &QAction::triggered, this, [this, command] {
+            if (labeller_.isOn()) {
+                layer_.editor().finish();
+                command();
+                layer_.update();
+            }
+        });
+    };
+    on(actions.undo, [this] {
+        if (layer_.drawTool() == nullptr || !layer_.drawTool()->takeBackPoint()) {
+            labeller_.undo();
+        }
+    });
+    on(actions.redo, [this] { labeller_.redo(); });
+    on(actions.general.copy, [this] { copy(); });
+    on(actions.cut, [this] {
+        copy();
+        remove();
+    });
+    on(actions.paste, [this] { paste(); });
+    on(actions.duplicate, [this] { insert(tr("duplicating"), labeller_.selected(), kCopyOffset); });
+    on(actions.carryOver, [this] { carryOver(); });
+    on(actions.remove, [this] { remove(); });
+    on(actions.general.selectAll, [this] {
+        const ShapeListModel& rows = labeller_.shapes();
+        labeller_.selection().select({rows.index(0), rows.index(rows.rowCount() - 1)}, QItemSelectionModel::Select);
+    });
+    on(actions.recognise, [this] {
+        for (const Annotation& shape : labeller_.selected()) {
+            labeller_.recognise(shape, tr("reading"), true);
+        }
+    });
+    on(actions.unreadable, [this] {
+        const bool marks = !std::ranges::all_of(labeller_.selected(), &Annotation::isUnreadable);
+        changeEach(tr("marking"), [marks](Annotation& shape) { shape.isUnreadable = marks; });
+    });
+    connect(actions.split, &QAction::triggered, this, &ShapeCommands::split);
+    on(actions.merge, [this] { merge(); });
+    on(actions.nextShape, [this] { layer_.step(1, false); });
+    on(actions.previousShape, [this] { layer_.step(-1, false); });
+    on(actions.nextHandle, [this] { layer_.selectTool().activateNextHandle(); });
+    for (const auto& [action, degrees] : {std::pair{actions.turnLeft, -1}, {actions.turnRight, 1}}) {
+        on(action, [this, by = degrees] {
+            changeEach(tr("turning"), [&](Annotation& shape) { shape = turnedBy(shape, by, labeller_.sheet().size); });
+        });
+    }
+    on(actions.moveUp, [this] { shift(-1); });
+    on(actions.moveDown, [this] { shift(1); });
+    on(actions.sort,
+       [this] { labeller_.edit(tr("sorting"), [](Sheet& sheet) { sortIntoReadingOrder(sheet.shapes); }); });
+    connect(&labeller.shapes(), &ShapeListModel::dropped, this, &ShapeCommands::moveTo, Qt::QueuedConnection);
+    connect(&labeller, &Labeller::changed, this, &ShapeCommands::refresh);
+    connect(&labeller.workbench(), &Workbench::changed, this, &ShapeCommands::refresh);
+    connect(&labeller.selection(), &QItemSelectionModel::selectionChanged, this, &ShapeCommands::refresh);
+    refresh();
+}
+
+void ShapeCommands::refresh() {
+    const LabelActions& all = actions_;
+    const Document* document = labeller_.document();
+    const bool canEdit = document != nullptr;
+    const qsizetype count = canEdit ? labeller_.selection().selection().indexes().size() : 0;
+    const bool isDrawing = canEdit && layer_.drawTool() != nullptr;
+    const QString undone = canEdit ? document->undoName() : QString();
+    const QString redone = canEdit ? document->redoName() : QString();
+    all.undo->setEnabled(!undone.isEmpty() || isDrawing);
+    all.undo->setText(tr("&Undo %1").arg(undone).trimmed());
+    all.redo->setEnabled(!redone.isEmpty());
+    all.redo->setText(tr("&Redo %1").arg(redone).trimmed());
+    for (QAction* action :
+         {all.cut, all.duplicate, all.unreadable, all.turnLeft, all.turnRight, all.moveUp, all.moveDown}) {
+        action->setEnabled(count > 0);
+    }
+    all.remove->setEnabled(count > 0 || isDrawing);
+    all.recognise->setEnabled(count > 0 && labeller_.canRecognise());
+    all.split->setEnabled(count == 1);
+    all.nextHandle->setEnabled(count == 1);
+    all.merge->setEnabled(count > 1);
+    all.paste->setEnabled(canEdit);
+    all.sort->setEnabled(canEdit);
+    all.carryOver->setEnabled(canEdit && labeller_.workbench().currentRow() > 0);
+    all.nextShape->setEnabled(labeller_.isOn());
+    all.previousShape->setEnabled(labeller_.isOn());
+}
+
+void ShapeCommands::copy() {
+    const Annotations shapes = labeller_.selection().hasSelection() ? labeller_.selected() : labeller_.sheet().shapes;
+    QStringList captions;
+    for (const Annotation& shape : shapes) {
+        captions << shape.caption();
+    }
+    auto* data = new QMimeData;
+    data->setText(captions.join('\n'));
+    data->setData(kShapesMimeType, QJsonDocument(toJson(Sheet{.shapes = shapes})).toJson());
+    QGuiApplication::clipboard()->setMimeData(data);
+}
+
+void ShapeCommands::paste() {
+    const QMimeData* data = QGuiApplication::clipboard()->mimeData();
+    try {
+        const Annotations shapes =
+            sheetFromJson(QJsonDocument::fromJson(data != nullptr ? data->data(kShapesMimeType) : "").object()).shapes;
+        const bool wouldHide =
+            std::ranges::count(labeller_.sheet().shapes, shapes.value(0).points, &Annotation::points) > 0;
+        insert(tr("pasting"), shapes, wouldHide ? kCopyOffset : QPointF());
+    } catch (const Error&) {
+        return; // The clipboard holds something else.
+    }
+}
+
+void ShapeCommands::carryOver() {
+    Workbench& workbench = labeller_.workbench();
+    const int row = workbench.items().neighbourOf(workbench.currentRow(), -1);
+    try {
+        if (row >= 0) {
+            const Item& item = workbench.items().pages()[row].item;
+            insert(tr("copying"), effectiveSheet(*workbench.archive().book()->storeOf(item), item, {}).shapes);
+        }
+    } catch (const Error& error) {
+        Q_EMIT labeller_.troubled(error);
+    }
+}
+
+void ShapeCommands::insert(const QString& name, Annotations shapes, QPointF offset) {
+    Labeller::Ids ids;
+    labeller_.edit(name, [&](Sheet& sheet) {
+        moveShapes(shapes, offset, sheet.size);
+        for (Annotation& shape : shapes) {
+            shape.score = Annotation::kNoScore;
+            shape.id = ids.isEmpty() ? sheet.add(shape) : (sheet.shapes.emplace_back(shape).id = ids.back() + 1);
+            ids << shape.id;
+        }
+    });
+    labeller_.select(ids);
+}
+
+void ShapeCommands::remove() {
+    if ((layer_.drawTool() != nullptr && layer_.drawTool()->takeBackPoint()) ||
+        layer_.selectTool().removeActiveCorner()) {
+        return;
+    }
+    labeller_.edit(tr("deleting"), [this](Sheet& sheet) { takeOut(sheet, labeller_.selected()); });
+}
+
+void ShapeCommands::changeEach(const QString& name, const std::function<void(Annotation&)>& change) {
+    Annotations shapes = labeller_.selected();
+    std::ranges::for_each(shapes, change);
+    labeller_.replace(name, shapes);
+}
+
+void ShapeCommands::split() {
+    const qsizetype cursor = layer_.editor().cursorPlace();
+    layer_.editor().finish();
+    const Annotation line = labeller_.selected().value(0);
+    if (line.id == 0 || line.form == Annotation::Form::Foreign) {
+        return;
+    }
+    labeller_.edit(tr("splitting"), [&](Sheet& sheet) {
+        const auto [head, rest] = splitLine(line, cursor > 0 && cursor < line.text.size() ? cursor : -1, sheet.size);
+        const int row = labeller_.rowOf(line.id);
+        sheet.shapes[row] = head;
+        sheet.add(rest, row + 1);
+    });
+}
+
+void ShapeCommands::merge() {
+    const Annotations parts = labeller_.selected();
+    labeller_.edit(tr("merging"), [&](Sheet& sheet) {
+        const qsizetype row = takeOut(sheet, parts);
+        sheet.shapes.insert(row, mergeShapes(parts, sheet.size));
+    });
+}
+
+void ShapeCommands::moveTo(int row) {
+    const Annotations moved = labeller_.selected();
+    labeller_.edit(tr("reordering"), [&](Sheet& sheet) {
+        Sheet rest{.shapes = sheet.shapes.mid(row)};
+        sheet.shapes = sheet.shapes.mid(0, row);
+        takeOut(sheet, moved);
+        takeOut(rest, moved);
+        sheet.shapes += moved + rest.shapes;
+    });
+}
+
+void ShapeCommands::shift(int step) {
+    const Annotations moved = labeller_.selected();
+    moveTo(step < 0 ? std::max(labeller_.rowOf(moved.value(0).id) - 1, 0)
+                    : labeller_.rowOf(moved.value(moved.size() - 1).id) + 2);
+}
+
+} // namespace glyphscope::gui

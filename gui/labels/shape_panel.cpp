@@ -1,0 +1,266 @@
+#include "gui/labels/shape_panel.h"
+
+#include "gui/keymap.h"
+#include "gui/labels/labeller.h"
+#include "gui/plain_text.h"
+#include "gui/region_painter.h"
+#include "gui/task_words.h"
+#include "gui/theme.h"
+
+#include <QAction>
+#include <QBoxLayout>
+#include <QComboBox>
+#include <QLineEdit>
+#include <QListView>
+#include <QPainter>
+#include <QPushButton>
+#include <QStyledItemDelegate>
+#include <QTextLayout>
+
+namespace glyphscope::gui {
+namespace {
+
+constexpr int kRowInset = 14;
+
+void paintSwatch(QPainter& painter, const QRectF& box, const QColor& colour) {
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.setPen(Qt::NoPen);
+    painter.setBrush(colour);
+    painter.drawRoundedRect(box, 3, 3);
+}
+
+QIcon swatchOf(const QColor& colour) {
+    QPixmap picture(32, 32);
+    picture.setDevicePixelRatio(2);
+    picture.fill(Qt::transparent);
+    QPainter painter(&picture);
+    paintSwatch(painter, {3, 3, 10, 10}, colour);
+    painter.end();
+    return picture;
+}
+
+/// A class with its key at the right.
+class ClassDelegate final : public QStyledItemDelegate {
+public:
+    using QStyledItemDelegate::QStyledItemDelegate;
+
+    void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override {
+        QStyledItemDelegate::paint(painter, option, index);
+        painter->setPen(colours().muted);
+        painter->drawText(option.rect.adjusted(0, 0, -10, 0), Qt::AlignRight | Qt::AlignVCenter,
+                          index.data(Qt::UserRole + 1).toString());
+    }
+};
+
+/// One line for each shape, so that thousands need no measuring.
+class ShapeDelegate final : public QStyledItemDelegate {
+public:
+    ShapeDelegate(Labeller& labeller, QObject* parent) : QStyledItemDelegate(parent), labeller_(labeller) {}
+
+    QSize sizeHint(const QStyleOptionViewItem& option, const QModelIndex& /*index*/) const override {
+        return {0, option.fontMetrics.height() + 12};
+    }
+
+    void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override {
+        paintRowGround(*painter, option);
+        const Annotation& shape = labeller_.shapes().shapes()[index.row()];
+        QRect row = option.rect.adjusted(kRowInset, 6, -kRowInset, -6);
+        painter->save();
+        if (!shape.isText()) {
+            paintSwatch(*painter, QRectF(row.x(), row.center().y() - 4, 10, 10), labeller_.colourOf(shape));
+            row.setLeft(row.x() + 20);
+        }
+        if (shape.hasScore()) {
+            const Region scored{.score = static_cast<float>(shape.score)};
+            painter->setPen(shape.isText() && RegionListModel::isDoubtful(scored) ? colours().warning
+                                                                                  : colours().muted);
+            painter->drawText(row, Qt::AlignRight, RegionListModel::scoreText(scored));
+            row.setRight(row.right() - option.fontMetrics.horizontalAdvance("100%  "));
+        }
+        QString words = shape.isText() ? shape.text : shape.label + "   " + shape.text;
+        const bool isBare = shape.isUnreadable || words.isEmpty();
+        words = !isBare ? words : shape.isUnreadable ? ShapePanel::tr("Unreadable") : ShapePanel::tr("No text yet");
+        QTextLayout text(option.fontMetrics.elidedText(words.left(row.width()).replace('\n', ' ').replace('\t', ' '),
+                                                       Qt::ElideRight, row.width()),
+                         option.font);
+        QTextCharFormat marked;
+        marked.setFontUnderline(true);
+        marked.setForeground(colours().warning);
+        QList<QTextLayout::FormatRange> ranges;
+        for (const int place : shape.isText() && !isBare ? shape.doubts : QList<int>()) {
+            ranges.append({place, 1, marked});
+        }
+        text.setFormats(ranges);
+        text.beginLayout();
+        text.createLine();
+        text.endLayout();
+        painter->setPen(isBare ? colours().muted : colours().text);
+        text.draw(painter, row.topLeft());
+        painter->restore();
+    }
+
+private:
+    Labeller& labeller_;
+};
+
+} // namespace
+
+ShapePanel::ShapePanel(Labeller& labeller, const LabelActions& actions)
+    : Panel(tr("Labels")), labeller_(labeller), actions_(actions), class_(new QComboBox), difference_(plainLabel()),
+      differences_(makeDifferences()), placeholder_(plainLabel({}, "muted")), confirm_(buttonFor(actions.confirm, {})) {
+    list().setModel(&labeller.shapes());
+    list().setSelectionModel(&labeller.selection());
+    list().setItemDelegate(new ShapeDelegate(labeller, this));
+    list().setUniformItemSizes(true);
+    list().setSelectionMode(QAbstractItemView::ExtendedSelection);
+    list().setDragDropMode(QAbstractItemView::DragDrop);
+    actions.attachTo(list());
+    addButton(actions.general.copy);
+    addButton(actions.general.saveText);
+    addControls(makeClassRow());
+    placeholder_->setAlignment(Qt::AlignCenter);
+    placeholder_->setWordWrap(true);
+    (new QVBoxLayout(list().viewport()))->addWidget(placeholder_);
+
+    auto* footer = new QWidget;
+    auto* column = new QVBoxLayout(footer);
+    column->setContentsMargins(10, 6, 10, 10);
+    column->addWidget(differences_);
+    column->addWidget(confirm_);
+    confirm_->setObjectName("primary");
+    addFooter(footer);
+    connect(&labeller, &Labeller::changed, this, &ShapePanel::refresh);
+    connect(&labeller.workbench(), &Workbench::changed, this, &ShapePanel::refresh);
+    connect(actions.confirm, &QAction::changed, this, &ShapePanel::refresh);
+    connect(&labeller.selection(), &QItemSelectionModel::selectionChanged, this, &ShapePanel::showClasses);
+}
+
+QPushButton* ShapePanel::buttonFor(QAction* action, const QString& caption) {
+    auto* button = new QPushButton(caption);
+    button->setFocusPolicy(Qt::TabFocus); // The keys stay with the image.
+    connect(button, &QPushButton::clicked, action, &QAction::trigger);
+    connect(action, &QAction::changed, button, [button, action] {
+        button->setEnabled(action->isEnabled());
+        button->setToolTip(action->toolTip());
+    });
+    return button;
+}
+
+QWidget* ShapePanel::makeClassRow() {
+    class_->setObjectName("classPicker");
+    class_->setAccessibleName(tr("Class"));
+    class_->setToolTip(tr("The class of the selected shapes and of the next one drawn. Type a name to add one."));
+    class_->setEditable(true);
+    class_->setItemDelegate(new ClassDelegate(class_));
+    class_->setInsertPolicy(QComboBox::NoInsert);
+    class_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+    class_->setMaxVisibleItems(16);
+    const auto choose = [this] {
+        const QString typed = class_->currentText().trimmed();
+        const int known = class_->findText(typed);
+        labeller_.chooseClass(known >= 0 ? class_->itemData(known).toString() : typed);
+        Q_EMIT classChosen();
+        showClasses();
+    };
+    connect(class_, &QComboBox::activated, this, choose, Qt::QueuedConnection);
+    connect(class_->lineEdit(), &QLineEdit::returnPressed, this, choose);
+    auto* box = new QWidget;
+    auto* row = new QHBoxLayout(box);
+    row->setContentsMargins(kRowInset, 0, 10, 6);
+    row->addWidget(plainLabel(tr("Class"), "muted"));
+    row->addWidget(class_, 1);
+    return box;
+}
+
+QWidget* ShapePanel::makeDifferences() {
+    auto* card = new QFrame;
+    card->setObjectName("card");
+    difference_->setWordWrap(true);
+    difference_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    auto* row = new QHBoxLayout;
+    for (const auto& [action, caption] : {std::pair{actions_.nextDifference, tr("Review")},
+                                          {actions_.accept, tr("Accept")},
+                                          {actions_.reject, tr("Reject")},
+                                          {actions_.acceptAll, tr("Accept all")},
+                                          {actions_.rejectAll, tr("Reject all")}}) {
+        differenceButtons_ << buttonFor(action, caption);
+        differenceButtons_.back()->setObjectName("link");
+        row->addWidget(differenceButtons_.back());
+    }
+    row->addStretch();
+    auto* column = new QVBoxLayout(card);
+    column->addWidget(difference_);
+    column->addLayout(row);
+    return card;
+}
+
+void ShapePanel::focusClass() {
+    class_->setFocus();
+    class_->lineEdit()->selectAll();
+}
+
+void ShapePanel::refresh() {
+    const Sheet& sheet = labeller_.sheet();
+    const qsizetype count = sheet.shapes.size();
+    setNote(wordFor(sheet.state) + (count == 0 ? QString() : QStringLiteral("  ·  %L1").arg(count)));
+    placeholder_->setVisible(count == 0);
+    placeholder_->setText(sheet.state == LabelState::Confirmed ? tr("Confirmed as empty.")
+                          : labeller_.workbench().isAboutToRead() && sheet.state == LabelState::New
+                              ? wordsFor(labeller_.workbench().model().traits().task).activity + u'…'
+                              : tr("No shapes yet.\nPress %1 to draw one, or %2 if the image is empty.")
+                                    .arg(firstKeyOf(*actions_.rectangle), firstKeyOf(*actions_.confirmEmpty)));
+    confirm_->setText((sheet.state == LabelState::Confirmed ? tr("Go on") : tr("Confirm and go on")) + "    " +
+                      plainCaption(firstKeyOf(*actions_.confirm)));
+    confirm_->setEnabled(actions_.confirm->isEnabled());
+    differences_->setVisible(!labeller_.suggestions().empty());
+    difference_->setText(differenceText());
+    const bool isReviewing = labeller_.suggestionInView() >= 0;
+    differenceButtons_[0]->setText(isReviewing ? tr("Skip") : tr("Review"));
+    for (qsizetype place = 1; place < differenceButtons_.size(); ++place) {
+        differenceButtons_[place]->setVisible((place < 3) == isReviewing);
+    }
+    showClasses();
+}
+
+QString ShapePanel::differenceText() const {
+    constexpr int kLongest = 120;
+    const std::vector<Suggestion>& all = labeller_.suggestions();
+    const qsizetype place = labeller_.suggestionInView();
+    if (place < 0) {
+        return all.size() == 1 ? tr("The model differs in one place.")
+                               : tr("The model differs in %L1 places.").arg(all.size());
+    }
+    const QString own = all[place].current.caption().left(kLongest);
+    const QString proposed = all[place].proposed.caption().left(kLongest);
+    const QStringList questions{tr("Add “%1”?").arg(proposed), tr("Change “%1” to “%2”?").arg(own, proposed),
+                                tr("Remove “%1”?").arg(own)};
+    return tr("%L1 of %L2: ").arg(place + 1).arg(all.size()) + questions[static_cast<int>(all[place].kind)];
+}
+
+void ShapePanel::showClasses() {
+    constexpr int kClassesWithDigits = 9;
+    class_->setEnabled(labeller_.canEdit());
+    if (class_->count() > 0 && class_->hasFocus() && listedClasses_ == labeller_.classes()) {
+        return; // The user is typing.
+    }
+    if (std::exchange(listedClasses_, labeller_.classes()) != labeller_.classes() || class_->count() == 0) {
+        class_->clear();
+        class_->addItem(swatchOf(kBoxColour), tr("Line of text"), QString(""));
+        for (int place = 0; place < listedClasses_.size(); ++place) {
+            class_->addItem(swatchOf(classColour(place)), listedClasses_[place], listedClasses_[place]);
+            class_->setItemData(place + 1,
+                                place < kClassesWithDigits ? firstKeyOf(*actions_.digits[place + 1]) : QString(),
+                                Qt::UserRole + 1);
+        }
+        for (int place = 0; place <= kClassesWithDigits; ++place) {
+            actions_.digits[place]->setText(place < class_->count() ? plainCaption(class_->itemText(place))
+                                                                    : tr("Class %1").arg(place));
+        }
+    }
+    const QModelIndex first = labeller_.selection().selection().value(0).topLeft();
+    const QString name = first.isValid() ? labeller_.shapes().shapes()[first.row()].label : labeller_.drawingClass();
+    class_->setCurrentIndex(name.isEmpty() ? 0 : class_->findData(name));
+    class_->setEditText(name.isEmpty() ? class_->itemText(0) : name);
+}
+
+} // namespace glyphscope::gui
