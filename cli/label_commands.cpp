@@ -34,7 +34,7 @@ ExitStatus reportTransfer(const QString& verb, const Transfer& done) {
     for (const QString& problem : done.remarks.problems()) {
         warn(problem);
     }
-    print(QStringLiteral("%1 images: %2, with shapes: %3\n").arg(verb).arg(done.images).arg(done.shapes));
+    print(verb + ' ' + done.amount() + '\n');
     for (const QString& note : done.remarks.notes()) {
         print(note + '\n');
     }

@@ -41,6 +41,7 @@ void Archive::reload() {
             Q_EMIT troubled(error);
         }
         readStates();
+        keepAll();
         Q_EMIT opened();
     };
     if (book_) {
@@ -52,13 +53,17 @@ void Archive::readStates() {
     items_.changeAll([this](int, Page& page) { page.labels = book_->storeOf(page.item)->summaryOf(page.item); });
 }
 
+void Archive::keepAll() {
+    for (int row = 0; row < items_.rowCount() && keep(row); ++row) {
+    }
+}
+
 void Archive::claim(const Item& item) {
     const bool isNew = !book_->storeOf(item)->isClaimed();
     book_->claim(item);
     if (isNew) {
         readStates();
-        for (int row = 0; row < items_.rowCount() && keep(row); ++row) {
-        }
+        keepAll();
     }
 }
 

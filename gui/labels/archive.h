@@ -52,6 +52,7 @@ Q_SIGNALS:
 
 private:
     void readStates();
+    void keepAll();
 
     ItemListModel& items_;
     std::shared_ptr<LabelBook> book_;

@@ -106,11 +106,8 @@ private:
         };
         const auto report = [this, shipment](const Transfer& done) {
             const auto aside = std::ranges::count_if(shipment->samples(), &Shipment::Sample::isForValidation);
-            showReport(tr("Exported images: %L1, of them for validation: %L2. Shapes: %L3.")
-                               .arg(done.images)
-                               .arg(aside)
-                               .arg(done.shapes) +
-                           '\n' + QDir::toNativeSeparators(shipment->target()),
+            showReport(tr("Exported %1, and set %L2 aside for validation.").arg(done.amount()).arg(aside) + '\n' +
+                           QDir::toNativeSeparators(shipment->target()),
                        done);
         };
         job_ =

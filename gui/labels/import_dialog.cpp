@@ -45,7 +45,7 @@ private:
             },
             [this](const Transfer& done) {
                 workbench_.archive().reload();
-                showReport(tr("Imported images: %L1, with shapes: %L2.").arg(done.images).arg(done.shapes), done);
+                showReport(tr("Imported %1.").arg(done.amount()), done);
             },
             [this](const QString& message) { showFailure(message); });
     }

@@ -10,6 +10,7 @@
 #include "gui/labels/shape_panel.h"
 #include "gui/labels/transfer_dialog.h"
 #include "gui/notice_bar.h"
+#include "gui/plain_text.h"
 
 #include <QActionGroup>
 #include <QGuiApplication>
@@ -20,12 +21,23 @@
 
 namespace glyphscope::gui {
 
+namespace {
+
+QString offerOf(const LabelSource& source) {
+    return LabelControls::tr("This folder has labels in the format of %1.").arg(source.format->title);
+}
+
+} // namespace
+
 LabelControls::LabelControls(QMainWindow& window, Workbench& workbench, const Actions& actions, Canvas& canvas,
                              ImagePanel& images, NoticeBar& notice)
     : window_(window), workbench_(workbench), canvas_(canvas), notice_(notice), labeller_(workbench), actions_(actions),
       layer_(new LabelLayer(labeller_, canvas)), shapeCommands_(labeller_, *layer_, actions_),
       reviewCommands_(labeller_, *layer_, canvas, actions_), storageNotices_(labeller_, notice, window),
-      panel_(new ShapePanel(labeller_, actions_)), search_(new FolderSearch(workbench)) {
+      panel_(new ShapePanel(labeller_, actions_)), search_(new FolderSearch(workbench)), hint_(plainLabel()) {
+    hint_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    hint_->setIndent(8);
+    window.statusBar()->addWidget(hint_, 1);
     actions_.attachTo(*layer_);
     connectTools();
     connectFolder(images);
@@ -150,10 +162,9 @@ void LabelControls::showHint() {
     const bool isSample = workbench_.currentPage() != nullptr && workbench_.currentPage()->item.path.startsWith(':');
     const QString usual = isSample ? tr("Try it out: the sample's labels are not saved.")
                                    : tr("Double-click a shape to correct it. Every change is saved at once.");
-    window_.statusBar()->showMessage(!labeller_.isOn() ? QString()
-                                     : tool == nullptr
-                                         ? usual
-                                         : hints[static_cast<int>(tool->form())] + ' ' + tr("Esc stops drawing."));
+    hint_->setText(!labeller_.isOn() ? QString()
+                   : tool == nullptr ? usual
+                                     : hints[static_cast<int>(tool->form())] + ' ' + tr("Esc stops drawing."));
 }
 
 void LabelControls::editSelected() {
@@ -207,11 +218,8 @@ void LabelControls::greetFolder() {
                         isNew = !book->storeOf(page->item)->hasLabels()](const std::optional<LabelSource>& source) {
         found_ = source;
         if (source && isNew) {
-            notice_.present({tr("This folder has labels in the format of %1.").arg(source->format->title), false,
-                             source->path, tr("Import…"), [this] {
-                                 notice_.hide();
-                                 actions_.importLabels->trigger();
-                             }});
+            notice_.present(
+                {offerOf(*source), false, source->path, tr("Import…"), [this] { actions_.importLabels->trigger(); }});
         }
     };
     finding_ = workbench_.archive().worker().start(
@@ -256,6 +264,9 @@ void LabelControls::present(QDialog* dialog, bool isModal) {
 }
 
 void LabelControls::showImport() {
+    if (found_ && notice_.text() == offerOf(*found_)) {
+        notice_.hide();
+    }
     layer_->editor().finish();
     QDialog* dialog = makeImportDialog(workbench_, found_, &window_);
     // One that is stopped may have saved just before.

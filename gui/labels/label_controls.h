@@ -8,6 +8,7 @@
 #include <QPointer>
 
 class QDialog;
+class QLabel;
 class QMainWindow;
 
 namespace glyphscope::gui {
@@ -59,6 +60,7 @@ private:
     StorageNotices storageNotices_;
     ShapePanel* panel_;
     FolderSearch* search_;
+    QLabel* hint_;
     QPointer<QDialog> dialog_;
     bool hasGreeted_ = false;
     bool hasSelectedFinds_ = false;

@@ -1,6 +1,7 @@
 #include "gui/labels/labeller.h"
 
 #include "core/workspace/interchange/conventions.h"
+#include "core/workspace/labels/edits.h"
 #include "core/workspace/labels/outlines.h"
 #include "core/workspace/model_loader.h"
 #include "gui/region_painter.h"
@@ -58,9 +59,10 @@ void Labeller::refresh() {
     } else if (isBusy_) {
         return;
     }
-    const PageResult none;
-    const Annotations predicted =
-        annotationsOf(page->result ? *page->result : none, workbench_.items().filter().threshold);
+    Annotations predicted = page->result ? annotationsOf(*page->result, 0) : Annotations();
+    predicted.removeIf([&](const Annotation& shape) {
+        return page->result && !workbench_.items().filter().keeps(page->result->regions[shape.id - 1]);
+    });
     Sheet sheet;
     try {
         sheet = book->documentOf(page->item).sheet();
@@ -252,7 +254,9 @@ void Labeller::replace(const QString& name, const Annotations& changed, bool con
 void Labeller::addDrawn(Annotation shape) {
     const QString name = tr("drawing");
     shape.label = drawingClass();
-    edit(name, [&](Sheet& sheet) { shape.id = sheet.add(shape); });
+    edit(name, [&](Sheet& sheet) {
+        shape.id = sheet.add(shape, shape.isText() ? placeInReadingOrder(sheet.shapes, shape) : -1);
+    });
     select({shape.id});
     if (shape.isText() && shape.id != 0) {
         recognise(shape, name, true);

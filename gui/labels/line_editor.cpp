@@ -1,5 +1,6 @@
 #include "gui/labels/line_editor.h"
 
+#include "core/vision/geometry.h"
 #include "core/workspace/interchange/conventions.h"
 #include "core/workspace/labels/outlines.h"
 #include "core/workspace/result_image.h"
@@ -49,7 +50,9 @@ LineEditor::LineEditor(Labeller& labeller, QWidget* parent)
 
 void LineEditor::open(const Annotation& shape) {
     shape_ = shape;
-    picture_ = cropOf(labeller_.workbench().picture().image(), quadOf(shape), qCeil(kCropHeight * devicePixelRatio()));
+    const float enlarged =
+        std::clamp<float>(4 * heightOf(quadOf(shape)), kCropHeight / 2.0F, kCropHeight); // More would only blur.
+    picture_ = cropOf(labeller_.workbench().picture().image(), quadOf(shape), qCeil(enlarged * devicePixelRatio()));
     if (2 * picture_.height() >= 3 * picture_.width() && shape.text.size() > 1) { // A column of characters.
         picture_ = cropOf(labeller_.workbench().picture().image(), quadOf(shape)).transformed(QTransform().rotate(-90));
     }
@@ -94,7 +97,10 @@ void LineEditor::placeBeside(const QTransform& toWidget) {
     const QRect box = toWidget.mapRect(outlineOf(shape_).boundingRect()).toAlignedRect();
     const QRect room = parentWidget()->rect().adjusted(kEditorMargin, kEditorMargin, -kEditorMargin, -kEditorMargin);
     const QSizeF shown =
-        QSizeF(picture_.size()).scaled(room.width() - 3 * kEditorMargin, kCropHeight, Qt::KeepAspectRatio);
+        QSizeF(picture_.size())
+            .scaled(room.width() - 3 * kEditorMargin,
+                    std::clamp<double>(picture_.height() / devicePixelRatio(), kCropHeight / 2.0, kCropHeight),
+                    Qt::KeepAspectRatio);
     QPixmap crop = picture_.isNull()
                        ? QPixmap()
                        : QPixmap::fromImage(picture_.scaled((shown * devicePixelRatio()).toSize().expandedTo({1, 1}),

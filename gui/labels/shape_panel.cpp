@@ -1,5 +1,6 @@
 #include "gui/labels/shape_panel.h"
 
+#include "gui/detection_filter.h"
 #include "gui/keymap.h"
 #include "gui/labels/labeller.h"
 #include "gui/plain_text.h"
@@ -10,6 +11,7 @@
 #include <QAction>
 #include <QBoxLayout>
 #include <QComboBox>
+#include <QKeyEvent>
 #include <QLineEdit>
 #include <QListView>
 #include <QPainter>
@@ -107,7 +109,8 @@ private:
 
 ShapePanel::ShapePanel(Labeller& labeller, const LabelActions& actions)
     : Panel(tr("Labels")), labeller_(labeller), actions_(actions), class_(new QComboBox), difference_(plainLabel()),
-      differences_(makeDifferences()), placeholder_(plainLabel({}, "muted")), confirm_(buttonFor(actions.confirm, {})) {
+      differences_(makeDifferences()), placeholder_(plainLabel({}, "muted")), filter_(new QWidget),
+      confirm_(buttonFor(actions.confirm, {})) {
     list().setModel(&labeller.shapes());
     list().setSelectionModel(&labeller.selection());
     list().setItemDelegate(new ShapeDelegate(labeller, this));
@@ -118,6 +121,9 @@ ShapePanel::ShapePanel(Labeller& labeller, const LabelActions& actions)
     addButton(actions.general.copy);
     addButton(actions.general.saveText);
     addControls(makeClassRow());
+    (new QVBoxLayout(filter_))->addWidget(new DetectionFilter(labeller.workbench()));
+    filter_->layout()->setContentsMargins({});
+    addControls(filter_);
     placeholder_->setAlignment(Qt::AlignCenter);
     placeholder_->setWordWrap(true);
     (new QVBoxLayout(list().viewport()))->addWidget(placeholder_);
@@ -151,6 +157,8 @@ QWidget* ShapePanel::makeClassRow() {
     class_->setAccessibleName(tr("Class"));
     class_->setToolTip(tr("The class of the selected shapes and of the next one drawn. Type a name to add one."));
     class_->setEditable(true);
+    class_->setIconSize({16, 16});
+    class_->installEventFilter(this);
     class_->setItemDelegate(new ClassDelegate(class_));
     class_->setInsertPolicy(QComboBox::NoInsert);
     class_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
@@ -194,6 +202,24 @@ QWidget* ShapePanel::makeDifferences() {
     return card;
 }
 
+bool ShapePanel::eventFilter(QObject* /*watched*/, QEvent* event) {
+    const auto* key = dynamic_cast<QKeyEvent*>(event);
+    if (key != nullptr && key->key() == Qt::Key_Escape) {
+        event->accept();
+        if (event->type() == QEvent::KeyPress) {
+            Q_EMIT classChosen();
+        }
+        return true;
+    }
+    if (event->type() == QEvent::FocusIn) {
+        QMetaObject::invokeMethod(class_->lineEdit(), &QLineEdit::selectAll, Qt::QueuedConnection);
+    } else if (event->type() == QEvent::FocusOut &&
+               static_cast<QFocusEvent*>(event)->reason() != Qt::PopupFocusReason) {
+        showClasses(); // Drops what was typed and not entered.
+    }
+    return false;
+}
+
 void ShapePanel::focusClass() {
     class_->setFocus();
     class_->lineEdit()->selectAll();
@@ -204,6 +230,8 @@ void ShapePanel::refresh() {
     const qsizetype count = sheet.shapes.size();
     setNote(wordFor(sheet.state) + (count == 0 ? QString() : QStringLiteral("  ·  %L1").arg(count)));
     placeholder_->setVisible(count == 0);
+    const Page* page = labeller_.workbench().currentPage();
+    filter_->setVisible(page != nullptr && page->result && page->labels.state == LabelState::New);
     placeholder_->setText(sheet.state == LabelState::Confirmed ? tr("Confirmed as empty.")
                           : labeller_.workbench().isAboutToRead() && sheet.state == LabelState::New
                               ? wordsFor(labeller_.workbench().model().traits().task).activity + u'…'

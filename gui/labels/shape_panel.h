@@ -20,7 +20,11 @@ public:
     void focusClass();
 
 Q_SIGNALS:
+    /// The keys can go back to the image.
     void classChosen();
+
+protected:
+    bool eventFilter(QObject* watched, QEvent* event) override;
 
 private:
     QWidget* makeClassRow();
@@ -38,6 +42,7 @@ private:
     QLabel* difference_;
     QWidget* differences_;
     QLabel* placeholder_;
+    QWidget* filter_;
     QPushButton* confirm_;
 };
 

@@ -55,7 +55,7 @@ private Q_SLOTS:
         writeBytes(home.filePath("页 s/a.png"), readBytes(image_));
         const auto run = [&](const QString& line) { return cli(line.split('|'), home.path()); };
         QCOMPARE(run("ocr|页 s|--format|jsonl|--output|r.jsonl").status, 0);
-        QCOMPARE(run("import|页 s|--from|jsonl|r.jsonl").out, "Imported images: 1, with shapes: 2\n");
+        QCOMPARE(run("import|页 s|--from|jsonl|r.jsonl").out, "Imported 1 image with 2 shapes\n");
         VERIFY_CONTAINS(run("export|页 s|--to|icdar|out").errors, "no image is confirmed");
         QCOMPARE(run("export|页 s|--to|icdar|out|--include|predicted").status, 0);
         VERIFY_CONTAINS(readBytes(home.filePath("out/gt_a.txt")), ",Thank you\n");

@@ -26,6 +26,12 @@ QString withoutSuffix(const QString& name) {
 
 } // namespace
 
+QString Transfer::amount() const {
+    return tr("%1 with %2")
+        .arg(images == 1 ? tr("1 image") : tr("%L1 images").arg(images),
+             shapes == 1 ? tr("1 shape") : tr("%L1 shapes").arg(shapes));
+}
+
 Transfer importLabels(LabelStore& store, const LabelSource& source, const ImportOptions& options,
                       const std::stop_token& stop) {
     if (!QFileInfo::exists(source.path)) {

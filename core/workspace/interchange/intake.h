@@ -24,6 +24,9 @@ struct Transfer {
     int images = 0;
     qsizetype shapes = 0;
     Remarks remarks{};
+
+    /// "2 images with 1 shape"
+    QString amount() const;
 };
 
 /// Saves all that can be read in one transaction. Throws if the source is missing or the store cannot be written.

@@ -201,4 +201,10 @@ void sortIntoReadingOrder(Annotations& shapes) {
     std::ranges::transform(lines, shapes.begin(), [&](const Region& line) { return before[line.classIndex]; });
 }
 
+qsizetype placeInReadingOrder(const Annotations& shapes, const Annotation& line) {
+    Annotations all = shapes + Annotations{line};
+    sortIntoReadingOrder(all);
+    return shapes.indexOf(all.value(all.indexOf(line) - 1)) + 1;
+}
+
 } // namespace glyphscope

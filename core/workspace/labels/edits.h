@@ -25,5 +25,7 @@ std::pair<Annotation, Annotation> splitLine(const Annotation& line, qsizetype ch
 /// One shape around them all, with their texts in reading order. It has the id of the first.
 Annotation mergeShapes(const Annotations& shapes, QSize image);
 void sortIntoReadingOrder(Annotations& shapes);
+/// Where a new line belongs: after the one that is read before it.
+qsizetype placeInReadingOrder(const Annotations& shapes, const Annotation& line);
 
 } // namespace glyphscope

@@ -9,7 +9,7 @@ namespace glyphscope {
 
 /// Rounded as our JSON Lines are, so that a stored result gives the same as a fresh one.
 Annotation annotationOf(const Region& region, Task task, qint64 id);
-/// Those that score at least `threshold`. A classifier's classes are no shapes.
+/// Those that score at least `threshold`. An id is the region's place, from 1. A classifier's classes are no shapes.
 Annotations annotationsOf(const PageResult& page, float threshold);
 Region regionOf(const Annotation& shape);
 

@@ -9,6 +9,7 @@
 #include "tests/support/environment.h"
 #include "tests/support/labelled_folder.h"
 
+#include <QAction>
 #include <QApplication>
 #include <QElapsedTimer>
 #include <QTest>
@@ -99,7 +100,7 @@ void measureShapes(MainWindow& window) {
             .toPoint();
     };
     measureDrag("dragging one", layer, middle(), Qt::LeftButton);
-    QTest::keySequence(&layer, QKeySequence::SelectAll);
+    window.findChild<QAction*>("selectAll")->trigger();
     measureDrag("dragging all", layer, middle(), Qt::LeftButton);
     QTest::keyClick(&layer, Qt::Key_Escape);
     measureDrag("panning", layer, middle(), Qt::MiddleButton);
