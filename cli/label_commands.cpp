@@ -70,9 +70,9 @@ ExitStatus importCommand(Arguments& arguments) {
          {"voc-origin", "The number of VOC's first pixel: auto, 0 or 1.", "origin", "auto"}});
     const LabelFormat& format = formatFrom(arguments, "from");
     const QStringList origins{"auto", "0", "1"};
-    const ImportOptions options{
+    const IntakeOptions options{
         arguments.has("overwrite"), arguments.oneOf("frame", {"upright", "stored"}) == "stored",
-        static_cast<ImportOptions::VocOrigin>(origins.indexOf(arguments.oneOf("voc-origin", origins)))};
+        static_cast<IntakeOptions::VocOrigin>(origins.indexOf(arguments.oneOf("voc-origin", origins)))};
     LabelStore store(arguments.operands()[0]);
     return reportTransfer("Imported", importLabels(store, {&format, arguments.operands()[1]}, options));
 }

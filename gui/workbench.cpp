@@ -40,8 +40,10 @@ std::optional<Progress> Workbench::progress() const {
                         static_cast<double>(*batchRow_) / items_.rowCount(), Progress::Pausing::Paused};
     }
     if (!reading_.isHeld()) {
-        const bool waits = (decoding_.isHeld() && wantsCurrent_) || archive_.isOpening();
-        return waits ? std::optional(Progress{tr("Opening the image")}) : std::nullopt;
+        if (decoding_.isHeld() && wantsCurrent_) {
+            return Progress{tr("Opening the image")};
+        }
+        return archive_.isOpening() ? std::optional(Progress{tr("Opening the labels")}) : std::nullopt;
     }
     if (!batchRow_ || isPaused_) {
         return readingRow_ == currentRow_ ? readingProgress_

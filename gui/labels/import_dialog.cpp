@@ -37,8 +37,8 @@ private:
     }
 
     void begin() override {
-        const ImportOptions options{replaces_->isChecked(), frame_->currentIndex() == 1,
-                                    static_cast<ImportOptions::VocOrigin>(origin_->currentIndex())};
+        const IntakeOptions options{replaces_->isChecked(), frame_->currentIndex() == 1,
+                                    static_cast<IntakeOptions::VocOrigin>(origin_->currentIndex())};
         job_ = workbench_.archive().worker().start(
             [store = store_, source = LabelSource{&format(), place()}, options](const JobLink& link) {
                 return importLabels(*store, source, options, link.stop());

@@ -23,6 +23,25 @@ void paintOpenShape(QPainter& painter, const QPolygonF& points, const QColor& co
 
 } // namespace
 
+void ShapePainter::one(const Annotation& shape, Emphasis emphasis, bool isCrowded) const {
+    const bool isStressed = emphasis != Emphasis::None;
+    const QPolygonF outline = toWidget.map(outlineOf(shape));
+    const bool isMarked = emphasis == Emphasis::Selected && (shape.isText() || isCrowded);
+    const QColor colour = isMarked ? kSelectedColour : labeller.colourOf(shape);
+    if (!hasInside(shape)) {
+        paintOpenShape(painter, outline, emphasis == Emphasis::Selected ? kSelectedColour : colour);
+    } else if (isCrowded) {
+        painter.setPen(QPen(colour, 0));
+        painter.setBrush(Qt::NoBrush);
+        painter.drawPolygon(outline);
+    } else {
+        paintOutline(painter, outline, colour, (shape.isText() ? 1.2 : 1.8) + (isStressed ? 0.8 : 0),
+                     shape.isUnreadable ? 110
+                     : isStressed       ? 36
+                                        : 14);
+    }
+}
+
 void ShapePainter::shapes(const Annotations& all, Emphasis emphasis) const {
     const QRectF visible = toWidget.inverted().mapRect(view);
     std::vector<const Annotation*> shown;
@@ -35,21 +54,7 @@ void ShapePainter::shapes(const Annotations& all, Emphasis emphasis) const {
     const bool isCrowded = std::ssize(shown) > (isStressed ? kMostDetailed / 3 : kMostDetailed);
     painter.setRenderHint(QPainter::Antialiasing, !isCrowded);
     for (const Annotation* shape : shown) {
-        const QPolygonF outline = toWidget.map(outlineOf(*shape));
-        const bool isMarked = emphasis == Emphasis::Selected && (shape->isText() || isCrowded);
-        const QColor colour = isMarked ? kSelectedColour : labeller.colourOf(*shape);
-        if (!hasInside(*shape)) {
-            paintOpenShape(painter, outline, emphasis == Emphasis::Selected ? kSelectedColour : colour);
-        } else if (isCrowded) {
-            painter.setPen(QPen(colour, 0));
-            painter.setBrush(Qt::NoBrush);
-            painter.drawPolygon(outline);
-        } else {
-            paintOutline(painter, outline, colour, (shape->isText() ? 1.2 : 1.8) + (isStressed ? 0.8 : 0),
-                         shape->isUnreadable ? 110
-                         : isStressed        ? 36
-                                             : 14);
-        }
+        one(*shape, emphasis, isCrowded);
     }
     Tags tags(painter, view);
     for (const Annotation* shape : isCrowded ? std::vector<const Annotation*>() : shown) {

@@ -17,6 +17,7 @@ struct ShapePainter {
     QTransform toWidget;
     QRectF view;
 
+    void one(const Annotation& shape, Emphasis emphasis, bool isCrowded) const;
     /// Thousands are drawn as plain hairlines, which is many times as fast.
     void shapes(const Annotations& all, Emphasis emphasis) const;
     void handles(const Annotation& shape, qsizetype active) const;

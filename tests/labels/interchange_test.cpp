@@ -129,7 +129,7 @@ private Q_SLOTS:
         const LabelledFolder folder;
         if (images == "none") {
             for (const QJsonArray listed = QJsonDocument::fromJson(readBytes(samples + source))["images"].toArray();
-                 const QJsonValue& image : listed) {
+                 const QJsonValue image : listed) {
                 folder.addImage(QFileInfo(image["file_name"].toString()).baseName() + ".jpg",
                                 {image["width"].toInt(), image["height"].toInt()});
             }
@@ -260,14 +260,16 @@ private Q_SLOTS:
     void reportsABadLineAndTakesTheRest() {
         const LabelledFolder folder;
         folder.addImage("a.png");
-        const QString icdar = writeBytes(folder.outside("gt_a.txt"),
-                                         "1,1,9,1,9,9,1,9,1,000\n\n1,1,nine,1,9,9,1,9,x\n-1,1,9,1,9,9,1,9,###\n");
+        QCOMPARE(folder.importFrom("icdar", writeBytes(folder.outside("gt_a.txt"), "1;1;9;1;9;9;1;9;x")).images, 0);
+        const QString icdar =
+            writeBytes(folder.outside("gt_a.txt"),
+                       "1, 1, 9, 1, 9, 9, 1, 9, 1,000\n\n1,1,nine,1,9,9,1,9,x\n-1,1,9,1,9,9,1,9,###\n");
         QCOMPARE(folder.importFrom("icdar", icdar).remarks.problems(), {icdar + ": line 3: 'nine' is not a number"});
         QCOMPARE(spelt(folder.sheetOf("a.png").shapes),
                  QStringList({"text|1,000| 1,1 9,1 9,9 1,9", "text|###| -1,1 9,1 9,9 1,9"}));
 
         const QString yolo = writeBytes(folder.outside("yolo/a.txt"), "0 100 50 20 10\n0 0.5 0.5 0.1 0.2\n");
-        VERIFY_CONTAINS(remarksOf(folder.importFrom("yolo", yolo)), "keep the labels they had: 1");
+        VERIFY_CONTAINS(remarksOf(folder.importFrom("yolo", yolo)), "overwriting was not chosen: 1");
         VERIFY_CONTAINS(remarksOf(folder.importFrom("yolo", yolo, {.replaces = true})),
                         "a.txt: line 1: its numbers are not fractions");
         QCOMPARE(spelt(folder.sheetOf("a.png").shapes), {"0|| 90,40 110,40 110,60 90,60"});

@@ -41,7 +41,7 @@ Sheet LabelledFolder::sheetOf(const QString& name) const {
     return store.sheetOf(item(name));
 }
 
-Transfer LabelledFolder::importFrom(const QString& format, const QString& source, const ImportOptions& options) const {
+Transfer LabelledFolder::importFrom(const QString& format, const QString& source, const IntakeOptions& options) const {
     LabelStore store(path());
     return importLabels(store, {&labelFormatNamed(format), source}, options);
 }

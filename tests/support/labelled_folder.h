@@ -23,7 +23,7 @@ public:
     /// Each of these opens the store anew.
     void confirm(const QString& name, const Annotations& shapes) const;
     Sheet sheetOf(const QString& name) const;
-    Transfer importFrom(const QString& format, const QString& source, const ImportOptions& options = {}) const;
+    Transfer importFrom(const QString& format, const QString& source, const IntakeOptions& options = {}) const;
     Transfer exportTo(const QString& format, const QString& target, const ExportOptions& options = {}) const;
 
 private:

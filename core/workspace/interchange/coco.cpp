@@ -28,7 +28,7 @@ QRectF readCocoBox(const QJsonValue& box) {
 /// An object of several outlines becomes a group of shapes.
 void readCocoObject(Intake::Arrival& arrival, const QJsonValue& json, const QString& name) {
     Annotations parts;
-    for (const QJsonArray outlines = json["segmentation"].toArray(); const QJsonValue& outline : outlines) {
+    for (const QJsonArray outlines = json["segmentation"].toArray(); const QJsonValue outline : outlines) {
         QPolygonF points;
         for (qsizetype index = 0, count = outline.toArray().size(); index < count; index += 2) {
             points << QPointF(coordinateFromJson(outline[index]), coordinateFromJson(outline[index + 1]));
@@ -65,11 +65,11 @@ void readCocoFile(Intake& intake, const QString& path) {
         fail(ErrorKind::BadInput, "it has no list of images, so it is not COCO");
     }
     QHash<QString, QString> names;
-    for (const QJsonArray categories = json.value("categories").toArray(); const QJsonValue& category : categories) {
+    for (const QJsonArray categories = json.value("categories").toArray(); const QJsonValue category : categories) {
         intake.classes << (names[cocoKey(category["id"])] = category["name"].toString(cocoKey(category["id"])));
     }
     QHash<QString, Intake::Arrival*> arrivals;
-    for (const QJsonArray list = images.toArray(); const QJsonValue& image : list) {
+    for (const QJsonArray list = images.toArray(); const QJsonValue image : list) {
         Intake::Arrival*& arrival = arrivals[cocoKey(image["id"])];
         intake.attempt(path + tr(": image ") + cocoKey(image["id"]), [&] {
             if (arrival != nullptr) {
@@ -80,7 +80,7 @@ void readCocoFile(Intake& intake, const QString& path) {
             keepOtherKeys(arrival->sheet.extra, "coco", image.toObject(), {"file_name", "width", "height"});
         });
     }
-    for (const QJsonValue& object : objects) {
+    for (const QJsonValue object : objects) {
         intake.attempt(path + tr(": annotation ") + cocoKey(object["id"]), [&] {
             const QString image = cocoKey(object["image_id"]);
             const QString category = cocoKey(object["category_id"]);
@@ -166,7 +166,7 @@ QJsonObject cocoObjectOf(const Annotations& parts) {
 QJsonArray cocoCategories(const Shipment& shipment, QHash<QString, qint64>& idsByName) {
     CocoIds ids;
     QHash<QString, QJsonObject> kept;
-    for (const QJsonArray list = shipment.extra()["categories"].toArray(); const QJsonValue& category : list) {
+    for (const QJsonArray list = shipment.extra()["categories"].toArray(); const QJsonValue category : list) {
         kept[category["name"].toString()] = category.toObject();
         ids.reserve(category["id"]);
     }

@@ -27,6 +27,9 @@ Annotation readIcdarLine(const QString& line) {
         points << QPointF(coordinateFromText(fields[field]), coordinateFromText(fields[field + 1]));
     }
     QString text = fields.mid(kNumbers).join(',');
+    if (text.startsWith(' ') && fields[kNumbers - 1].startsWith(' ')) { // Every comma has a space after it.
+        text.remove(0, 1);
+    }
     if (isQuoted(text)) {
         text = text.trimmed().mid(1).chopped(1).replace("\\\"", "\"").replace("\\\\", "\\");
     }

@@ -32,7 +32,7 @@ QString Transfer::amount() const {
              shapes == 1 ? tr("1 shape") : tr("%L1 shapes").arg(shapes));
 }
 
-Transfer importLabels(LabelStore& store, const LabelSource& source, const ImportOptions& options,
+Transfer importLabels(LabelStore& store, const LabelSource& source, const IntakeOptions& options,
                       const std::stop_token& stop) {
     if (!QFileInfo::exists(source.path)) {
         failOn(source.path, ErrorKind::BadInput, tr("there is no such file or folder"));
@@ -50,7 +50,7 @@ Transfer importLabels(LabelStore& store, const LabelSource& source, const Import
         const bool keeps =
             !options.replaces && store.summaryOf(item).state >= LabelState::Edited && store.sheetOf(item) != sheet;
         if (keeps) {
-            done.remarks.note(tr("Images that keep the labels they had"), item.shortName());
+            done.remarks.note(tr("Images that keep their own labels, as overwriting was not chosen"), item.shortName());
         } else {
             ++done.images;
             done.shapes += sheet.shapes.size();
@@ -79,7 +79,7 @@ void Intake::Arrival::add(Annotation shape) {
     sheet.shapes << std::move(shape);
 }
 
-Intake::Intake(const QString& folder, QString source, const ImportOptions& chosen, std::stop_token stop)
+Intake::Intake(const QString& folder, QString source, const IntakeOptions& chosen, std::stop_token stop)
     : options(chosen), folder_(folder), source_(std::move(source)), stop_(std::move(stop)),
       items_(itemsAt(folder, stop_)) {
     const QStringList stems = distinctStemsOf(items_);
@@ -121,7 +121,7 @@ QByteArray Intake::contentsOf(const QString& path) {
     if (file.size() > kMaxFileBytes) {
         fail(ErrorKind::Limit, "it is past the limit of 1 GiB for a file of labels");
     }
-    QByteArray bytes = file.readAll();
+    const QByteArray bytes = file.readAll();
     return bytes.startsWith("\xEF\xBB\xBF") ? bytes.mid(3) : bytes;
 }
 
@@ -138,10 +138,17 @@ QJsonDocument Intake::parseJson(const QByteArray& text) {
 
 void Intake::attempt(const QString& place, const std::function<void()>& work) {
     RunContext{stop_}.checkpoint();
+    const int problemsBefore = remarks.problemCount();
+    const std::size_t arrivalsBefore = arrivals_.size();
     try {
         work();
     } catch (const Error& error) {
         remarks.addProblem(place + ": " + describe(error));
+    }
+    // A file of which nothing could be read does not say that its image is empty.
+    if (remarks.problemCount() > problemsBefore && arrivals_.size() == arrivalsBefore + 1 &&
+        latest_ != arrivals_.end() && latest_->second.sheet.shapes.isEmpty()) {
+        arrivals_.erase(std::exchange(latest_, arrivals_.end()));
     }
 }
 
@@ -218,7 +225,8 @@ Intake::Arrival& Intake::arrivalFor(const Item& item, QSize declared) {
     if (!declared.isEmpty() && declared != arrival.size) {
         remarks.note(tr("Images of another size than their labels say; look them over"), item.shortName());
     }
-    return arrivals_.emplace(std::pair(item.path, item.page), std::move(arrival)).first->second;
+    latest_ = arrivals_.emplace(std::pair(item.path, item.page), std::move(arrival)).first;
+    return latest_->second;
 }
 
 std::vector<std::pair<Item, Sheet>> Intake::sheets() const {

@@ -9,7 +9,7 @@
 
 namespace glyphscope {
 
-struct ImportOptions {
+struct IntakeOptions {
     enum class VocOrigin { Guess, Zero, One };
 
     /// Otherwise an image that a person has worked on keeps its labels.
@@ -30,7 +30,7 @@ struct Transfer {
 };
 
 /// Saves all that can be read in one transaction. Throws if the source is missing or the store cannot be written.
-Transfer importLabels(LabelStore& store, const LabelSource& source, const ImportOptions& options,
+Transfer importLabels(LabelStore& store, const LabelSource& source, const IntakeOptions& options,
                       const std::stop_token& stop = {});
 
 /// What a format's reader works with: it finds files and images, and collects the labels and the problems.
@@ -48,9 +48,9 @@ public:
         void add(Annotation shape);
     };
 
-    Intake(const QString& folder, QString source, const ImportOptions& chosen, std::stop_token stop);
+    Intake(const QString& folder, QString source, const IntakeOptions& chosen, std::stop_token stop);
 
-    const ImportOptions options;
+    const IntakeOptions options;
     Remarks remarks;
     QStringList classes;
     std::vector<Prediction> predictions;
@@ -65,7 +65,8 @@ public:
     /// Without a byte-order mark.
     static QByteArray contentsOf(const QString& path);
     static QJsonDocument parseJson(const QByteArray& text);
-    /// Turns an error in `work` into a problem at `place`.
+    /// Turns an error in `work` into a problem at `place`. An image that arrives in it with problems and no shapes is
+    /// dropped.
     void attempt(const QString& place, const std::function<void()>& work);
     /// Attempts each line that is not blank.
     void forEachLine(const QString& path, const std::function<void(const QString&)>& work);
@@ -87,6 +88,7 @@ private:
     std::vector<Item> items_;
     QMultiHash<std::pair<QString, int>, qsizetype> byName_;
     std::map<std::pair<QString, int>, Arrival> arrivals_;
+    decltype(arrivals_)::iterator latest_ = arrivals_.end();
 };
 
 } // namespace glyphscope

@@ -60,14 +60,14 @@ void readLabelmeFile(Intake& intake, const QString& path) {
     keepOtherKeys(arrival.sheet.extra, "labelme", json,
                   {"shapes", "imagePath", "imageData", "imageWidth", "imageHeight", "checked"});
     int number = 0;
-    for (const QJsonArray shapes = json["shapes"].toArray(); const QJsonValue& shape : shapes) {
+    for (const QJsonArray shapes = json["shapes"].toArray(); const QJsonValue shape : shapes) {
         intake.attempt(path + tr(": shape %1").arg(++number), [&] { arrival.add(readLabelmeShape(shape)); });
     }
 }
 
 /// Empty if the tool has no such type.
 QString labelmeTypeOf(const Annotation& shape, bool isForAnyLabeling) {
-    QString original = shape.extra["shape_type"].toString();
+    const QString original = shape.extra["shape_type"].toString();
     switch (shape.form) {
     case Form::Rectangle: return "rectangle";
     case Form::Rotated: return isForAnyLabeling ? "rotation" : original == "oriented_rectangle" ? original : "polygon";

@@ -27,7 +27,7 @@ void readPpocrBoxes(Intake& intake, const Item& item, const QString& text, Label
     Intake::Arrival& arrival = intake.arrivalFor(item);
     arrival.sheet.state = state;
     QStringList faults;
-    for (const QJsonArray boxes = json.array(); const QJsonValue& box : boxes) {
+    for (const QJsonArray boxes = json.array(); const QJsonValue box : boxes) {
         try {
             Annotation shape = shapeWith(pointsFromJson(box["points"]));
             setWrittenText(shape, box["transcription"].toVariant().toString());

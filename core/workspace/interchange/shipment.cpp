@@ -77,6 +77,31 @@ Shipment::Shipment(LabelStore& store, const LabelFormat& format, const QString& 
     }
 }
 
+bool Shipment::examineImage(Sample& sample, bool copies) {
+    const Item& item = sample.item;
+    try {
+        const ImageHeader header = readImageHeader(item);
+        if (sample.sheet.size != header.size) {
+            note(sample, tr("Images whose size has changed since they were labelled"));
+        }
+        sample.sheet.size = header.size;
+        sample.needsEncoding =
+            !header.toUpright.isIdentity() || item.pageCount > 1 || item.path.endsWith(".gif", Qt::CaseInsensitive);
+    } catch (const Error& error) {
+        remarks.addProblem(describe(error));
+        return false;
+    }
+    if (copies) {
+        const QString suffix = QFileInfo(item.path).suffix();
+        sample.fileName =
+            sample.stem + '.' + (!sample.needsEncoding || suffix.startsWith('j', Qt::CaseInsensitive) ? suffix : "png");
+    } else if (isFolder_ && item.pageCount > 1) {
+        note(sample, tr("Pages left out because they are no files of their own; export to another folder"));
+        return false;
+    }
+    return true;
+}
+
 void Shipment::gather(LabelStore& store, const std::vector<Item>& items, bool copies, const std::stop_token& stop) {
     const QStringList stems = distinctStemsOf(items);
     QSet<QString> known(classes_.begin(), classes_.end());
@@ -93,24 +118,7 @@ void Shipment::gather(LabelStore& store, const std::vector<Item>& items, bool co
                              : tr("Images left out because they have no labels"));
             continue;
         }
-        try {
-            const ImageHeader header = readImageHeader(item);
-            if (sample.sheet.size != header.size) {
-                note(sample, tr("Images whose size has changed since they were labelled"));
-            }
-            sample.sheet.size = header.size;
-            sample.needsEncoding =
-                !header.toUpright.isIdentity() || item.pageCount > 1 || item.path.endsWith(".gif", Qt::CaseInsensitive);
-        } catch (const Error& error) {
-            remarks.addProblem(describe(error));
-            continue;
-        }
-        if (copies) {
-            const QString suffix = QFileInfo(item.path).suffix();
-            sample.fileName = sample.stem + '.' +
-                              (!sample.needsEncoding || suffix.startsWith('j', Qt::CaseInsensitive) ? suffix : "png");
-        } else if (isFolder_ && item.pageCount > 1) {
-            note(sample, tr("Pages left out because they are no files of their own; export to another folder"));
+        if (!examineImage(sample, copies)) {
             continue;
         }
         for (const Annotation& shape : std::as_const(sample.sheet.shapes)) {
@@ -168,7 +176,7 @@ QStringList Shipment::leftOvers() const {
         planned << path;
     }
     QStringList paths;
-    for (const QJsonArray listed = written["files"].toArray(); const QJsonValue& entry : listed) {
+    for (const QJsonArray listed = written["files"].toArray(); const QJsonValue entry : listed) {
         const QFileInfo file(base.filePath(entry.toString()));
         if (!planned.contains(entry.toString()) && file.isFile() &&
             file.canonicalFilePath().startsWith(base.canonicalPath() + '/')) {

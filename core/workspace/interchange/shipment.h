@@ -70,6 +70,8 @@ public:
     void note(const Sample& sample, const QString& what) { remarks.note(what, sample.item.shortName()); }
 
 private:
+    /// False if it cannot be exported.
+    bool examineImage(Sample& sample, bool copies);
     void gather(LabelStore& store, const std::vector<Item>& items, bool copies, const std::stop_token& stop);
     void split(LabelStore& store);
     QStringList leftOvers() const;

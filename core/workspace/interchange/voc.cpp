@@ -43,10 +43,11 @@ Annotation readVocObject(const QDomElement& object, int origin) {
             fail(ErrorKind::BadInput, "an object has no bndbox");
         }
         const auto side = [&](const char* name) { return coordinateFromText(childText(box, name)); };
-        points = QPolygonF({{side("xmin") - origin, side("ymin") - origin}, {side("xmax"), side("ymax")}});
+        points =
+            QPolygonF(QList<QPointF>{{side("xmin") - origin, side("ymin") - origin}, {side("xmax"), side("ymax")}});
         const QStringList exact = box.attribute("exact").split(' ');
-        const QPolygonF finer({{exact.value(0).toDouble(), exact.value(1).toDouble()},
-                               {exact.value(2).toDouble(), exact.value(3).toDouble()}});
+        const QPolygonF finer(QList<QPointF>{{exact.value(0).toDouble(), exact.value(1).toDouble()},
+                                             {exact.value(2).toDouble(), exact.value(3).toDouble()}});
         const auto isNear = [](QPointF a, QPointF b) { return (a - b).manhattanLength() <= 1; };
         points = exact.size() == 4 && std::ranges::equal(finer, points, isNear) ? finer
                                                                                 : points; // Unless it was moved since.
@@ -217,7 +218,7 @@ private:
 } // namespace
 
 void readVoc(Intake& intake) {
-    using enum ImportOptions::VocOrigin;
+    using enum IntakeOptions::VocOrigin;
     const QStringList files = intake.files({"*.xml"}, 1);
     const bool guesses = intake.options.vocOrigin == Guess;
     const bool isFromZero = guesses ? std::ranges::any_of(files, countsFromZero) : intake.options.vocOrigin == Zero;

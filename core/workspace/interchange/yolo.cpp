@@ -104,7 +104,8 @@ QByteArray yoloLines(Shipment& shipment, const Shipment::Sample& sample, const A
             shipment.note(sample, tr("Texts left out"));
         }
         lines += QByteArray::number(ids[shape.className()]);
-        for (const QPointF& point : asOutlines ? points : QPolygonF({box.center(), {box.width(), box.height()}})) {
+        for (const QPointF& point :
+             asOutlines ? points : QPolygonF({box.center(), QPointF(box.width(), box.height())})) {
             lines += ' ' + QByteArray::number(point.x() / size.width(), 'f', 8) + ' ' +
                      QByteArray::number(point.y() / size.height(), 'f', 8);
         }

@@ -53,7 +53,7 @@ double coordinateFromJson(const QJsonValue& json) {
 
 QPolygonF pointsFromJson(const QJsonValue& json) {
     QPolygonF points;
-    for (const QJsonArray list = json.toArray(); const QJsonValue& point : list) {
+    for (const QJsonArray list = json.toArray(); const QJsonValue point : list) {
         points.append({coordinateFromJson(point[0]), coordinateFromJson(point[1])});
     }
     if (points.isEmpty()) {
@@ -95,7 +95,7 @@ Annotation annotationFromJson(const QJsonValue& json) {
     shape.isUnreadable = json["unreadable"].toBool();
     shape.score = json["score"].toDouble(Annotation::kNoScore);
     shape.extra = json["extra"].toObject();
-    for (const QJsonArray doubts = json["doubts"].toArray(); const QJsonValue& place : doubts) {
+    for (const QJsonArray doubts = json["doubts"].toArray(); const QJsonValue place : doubts) {
         if (place.toInt(-1) >= 0 && place.toInt() < shape.text.size()) {
             shape.doubts << place.toInt();
         }
@@ -131,10 +131,10 @@ Sheet sheetFromJson(const QJsonObject& json) {
                 {json["width"].toInt(-1), json["height"].toInt(-1)},
                 {},
                 json["extra"].toObject()};
-    for (const QJsonArray regions = json["regions"].toArray(); const QJsonValue& region : regions) {
+    for (const QJsonArray regions = json["regions"].toArray(); const QJsonValue region : regions) {
         sheet.shapes << annotationFromJson(region);
     }
-    for (const QJsonArray keys = json["reviewed"].toArray(); const QJsonValue& key : keys) {
+    for (const QJsonArray keys = json["reviewed"].toArray(); const QJsonValue key : keys) {
         sheet.reviewed << key.toString();
     }
     return sheet;
