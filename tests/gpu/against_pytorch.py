@@ -29,7 +29,9 @@ def pytorch_milliseconds(network: torch.nn.Module, images: torch.Tensor, device:
 
 def our_milliseconds(backend: str, model: Path, images: torch.Tensor, precision: str) -> float:
     shape = "x".join(map(str, images.shape))
-    return float(subprocess.check_output([Path(__file__).with_name("gpu-check"), backend, "time", model, shape, precision]))
+    return float(
+        subprocess.check_output([Path(__file__).with_name("gpu-check"), backend, "time", model, shape, precision])
+    )
 
 
 def main(backend: str) -> None:
@@ -47,7 +49,10 @@ def main(backend: str) -> None:
             for precision, kind in kinds.items():
                 ours = our_milliseconds(backend, model, images, precision)
                 theirs = pytorch_milliseconds(network, images, device, kind)
-                print(f"{name} {batch}x{side} {precision}: {ours:.2f} ms / {theirs:.2f} ms = {ours / theirs:.2f}", flush=True)
+                print(
+                    f"{name} {batch}x{side} {precision}: {ours:.2f} ms / {theirs:.2f} ms = {ours / theirs:.2f}",
+                    flush=True,
+                )
 
 
 if __name__ == "__main__":
