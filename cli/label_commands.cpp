@@ -96,7 +96,7 @@ ExitStatus exportCommand(Arguments& arguments) {
     LabelStore store(arguments.operands()[0]);
     store.open();
     const Shipment shipment(store, format, arguments.operands()[1], options);
-    if (const QStringList files = shipment.filesAtRisk(); !files.isEmpty() && !arguments.has("overwrite")) {
+    if (const QStringList& files = shipment.filesAtRisk(); !files.isEmpty() && !arguments.has("overwrite")) {
         const QString risk =
             files.front() + (files.size() > 1 ? QStringLiteral(" and %1 more").arg(files.size() - 1) : QString());
         if (!userAgrees("Overwrite " + risk + '?')) {

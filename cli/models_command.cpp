@@ -2,6 +2,7 @@
 #include "cli/console.h"
 #include "core/workspace/model_loader.h"
 #include "core/workspace/qt_strings.h"
+#include "core/workspace/result_formats.h"
 #include "core/workspace/saved_models.h"
 
 #include <QLocale>
@@ -11,15 +12,14 @@ namespace {
 
 void list(const ModelStore& store) {
     constexpr std::array kStates{"not downloaded", "partly downloaded", "downloaded", "system"};
-    constexpr std::array kUsers{"ocr", "detect", "classify"};
     QList<QStringList> rows{{"NAME", "STATE", "SIZE", "TASK", "FOR"}};
     for (const ModelEntry& entry : store.entries()) {
         rows.append({entry.name, kStates.at(static_cast<std::size_t>(entry.state)),
-                     QLocale::c().formattedDataSize(entry.bytes, 1, QLocale::DataSizeSIFormat),
-                     kUsers.at(static_cast<std::size_t>(entry.task)), entry.description});
+                     QLocale::c().formattedDataSize(entry.bytes, 1, QLocale::DataSizeSIFormat), commandFor(entry.task),
+                     entry.description});
     }
     for (const QString& name : pairingNames()) {
-        rows.append({name, "pairing", "-", kUsers.front(), "Put together in the window"});
+        rows.append({name, "pairing", "-", commandFor(Task::Text), "Put together in the window"});
     }
     print(formatTable(rows));
 }

@@ -1,6 +1,8 @@
 #include "gui/result_panel.h"
 
+#include "core/workspace/labels/predictions.h"
 #include "gui/detection_filter.h"
+#include "gui/doubt_marks.h"
 #include "gui/plain_text.h"
 #include "gui/region_painter.h"
 #include "gui/task_words.h"
@@ -75,7 +77,7 @@ private:
         text.setTextOption(wrapping);
         text.setFont(option.font);
         text.setText(QString::fromStdString(line.text));
-        text.setFormats(doubtsIn(line));
+        text.setFormats(doubtMarks(doubtsOf(line)));
         qreal height = 0;
         text.beginLayout();
         for (QTextLine part = text.createLine(); part.isValid(); part = text.createLine()) {
@@ -86,23 +88,6 @@ private:
         }
         text.endLayout();
         return qCeil(height);
-    }
-
-    static QList<QTextLayout::FormatRange> doubtsIn(const Region& line) {
-        constexpr float kDoubtfulCharacter = 0.6F;
-        QTextCharFormat marked;
-        marked.setUnderlineStyle(QTextCharFormat::SingleUnderline);
-        marked.setForeground(colours().warning);
-        QList<QTextLayout::FormatRange> ranges;
-        int start = 0;
-        for (const Character& character : line.characters) {
-            const auto length = static_cast<int>(QString::fromStdString(character.text).size());
-            if (character.score < kDoubtfulCharacter && character.text != " ") {
-                ranges.append({start, length, marked});
-            }
-            start += length;
-        }
-        return ranges;
     }
 
     const RegionListModel& regions_;

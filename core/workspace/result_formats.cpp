@@ -58,7 +58,7 @@ Json toJson(const PageResult& page) {
             {"backend", page.backend.toStdString()},
             {"model", page.model.toStdString()},
             {"precision", page.precision.toStdString()},
-            {"task", kTaskNames.at(static_cast<std::size_t>(page.task))},
+            {"task", commandFor(page.task)},
             {"milliseconds", rounded(page.milliseconds, 10)},
             {"regions", regions}};
 }
@@ -101,6 +101,10 @@ QByteArray formatPage(const PageResult& page, ResultFormat format, bool titled) 
         text += formatRegion(region, page.task).toUtf8() + '\n';
     }
     return titled ? "==> " + page.item.withPage(page.item.path).toUtf8() + " <==\n" + text + '\n' : text;
+}
+
+const char* commandFor(Task task) {
+    return kTaskNames.at(static_cast<std::size_t>(task));
 }
 
 PageResult parsePage(const QByteArray& line) {

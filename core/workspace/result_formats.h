@@ -12,6 +12,9 @@ QString formatRegion(const Region& region, Task task);
 /// A page in UTF-8, ending in a line break unless it is empty. `titled` puts the item's name above plain text.
 QByteArray formatPage(const PageResult& page, ResultFormat format, bool titled);
 
+/// The command that does it: "ocr".
+const char* commandFor(Task task);
+
 /// From a line of JSON Lines as formatPage() writes it. Throws for anything else.
 PageResult parsePage(const QByteArray& line);
 

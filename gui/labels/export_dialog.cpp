@@ -65,7 +65,6 @@ private:
     }
 
     void begin() override {
-        using Plan = std::pair<std::shared_ptr<const Shipment>, QStringList>;
         QSettings().setValue(formatKey_, format().name);
         ExportOptions options{
             std::array{LabelState::Confirmed, LabelState::Edited, LabelState::Predicted}.at(include_->currentIndex()),
@@ -76,11 +75,13 @@ private:
                                    &QString::fromStdString);
         }
         const auto plan = [store = store_, chosen = &format(), target = place(), options](const JobLink& link) {
-            const auto shipment = std::make_shared<const Shipment>(*store, *chosen, target, options, link.stop());
-            return Plan(shipment, shipment->filesAtRisk());
+            return std::make_shared<const Shipment>(*store, *chosen, target, options, link.stop());
         };
         job_ = workbench_.archive().worker().start(
-            plan, [this](const Plan& made) { mayOverwrite(made.second) ? write(made.first) : setBusy(false); },
+            plan,
+            [this](const std::shared_ptr<const Shipment>& shipment) {
+                mayOverwrite(shipment->filesAtRisk()) ? write(shipment) : setBusy(false);
+            },
             [this](const QString& message) { showFailure(message); });
     }
 

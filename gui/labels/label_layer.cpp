@@ -235,8 +235,7 @@ void LabelLayer::keyPressEvent(QKeyEvent* event) {
     update();
 }
 
-void LabelLayer::pressArrow(QPointF direction, const QKeyEvent& event) {
-    constexpr double kPanStep = 60;
+void LabelLayer::pressArrow(QPointF direction, QKeyEvent& event) {
     const QPointF distance = direction * (event.modifiers().testFlag(Qt::ShiftModifier) ? 10 : 1);
     if (draw_) {
         draw_->move(draw_->cursor() + distance * std::ceil(1 / canvas_.viewport().zoom()));
@@ -244,7 +243,7 @@ void LabelLayer::pressArrow(QPointF direction, const QKeyEvent& event) {
     } else if (labeller_.selection().hasSelection()) {
         select_.nudge(distance, event.modifiers().testFlag(Qt::ControlModifier), event.isAutoRepeat());
     } else {
-        canvas_.panBy(-direction * kPanStep);
+        event.ignore(); // The canvas pans.
     }
 }
 

@@ -51,7 +51,7 @@ private:
     bool focusNextPrevChild(bool next) override;
 
     Pointer pointerOf(const QMouseEvent& event) const;
-    void pressArrow(QPointF direction, const QKeyEvent& event);
+    void pressArrow(QPointF direction, QKeyEvent& event);
     void escape();
     void follow();
     void paintResting();

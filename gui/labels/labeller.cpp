@@ -119,14 +119,14 @@ void Labeller::viewSuggestion(qsizetype place) {
 }
 
 QColor Labeller::colourOf(const Annotation& shape) const {
-    constexpr double kDoubtfulLine = 0.9;
     if (shape.isUnreadable) {
         return Qt::gray;
     }
     if (!shape.isText()) {
         return classColour(classPlaces_.value(shape.label));
     }
-    return shape.text.isEmpty() || (shape.hasScore() && shape.score < kDoubtfulLine) ? kDoubtfulColour : kBoxColour;
+    const bool isDoubtful = shape.hasScore() && RegionListModel::isDoubtful({.score = static_cast<float>(shape.score)});
+    return shape.text.isEmpty() || isDoubtful ? kDoubtfulColour : kBoxColour;
 }
 
 void Labeller::setClasses(const QStringList& classes) {
@@ -259,7 +259,7 @@ void Labeller::addDrawn(Annotation shape) {
     });
     select({shape.id});
     if (shape.isText() && shape.id != 0) {
-        recognise(shape, name, true);
+        recognise(shape, name);
     }
 }
 
@@ -267,12 +267,12 @@ bool Labeller::canRecognise() const {
     return canEdit() && workbench_.model().isReady() && workbench_.model().traits().task == Task::Text;
 }
 
-void Labeller::recognise(const Annotation& shape, const QString& step, bool continues) {
+void Labeller::recognise(const Annotation& shape, const QString& step) {
     if (!canRecognise()) {
         return;
     }
     const auto ticket = recognitions_.emplace(recognitions_.end());
-    const auto use = [this, ticket, shape, step, continues, row = workbench_.currentRow()](const Annotation& read) {
+    const auto use = [this, ticket, shape, step, row = workbench_.currentRow()](const Annotation& read) {
         recognitions_.erase(ticket);
         LabelBook* book = workbench_.archive().book();
         if (book == nullptr) {
@@ -289,7 +289,7 @@ void Labeller::recognise(const Annotation& shape, const QString& step, bool cont
         next.shapes[place] = {shape.id, shape.form, shape.points, shape.label, read.text,
                               false,    read.score, read.doubts,  shape.extra};
         next.state = std::max(next.state, LabelState::Edited);
-        continues&& own.undoName() == step ? book->amend(item, next) : book->apply(item, step, next);
+        own.undoName() == step ? book->amend(item, next) : book->apply(item, step, next);
         afterChange(row);
     };
     const Study work = [use, image = workbench_.picture().image(),

@@ -57,8 +57,8 @@ public:
     void replace(const QString& name, const Annotations& changed, bool continues = false);
     /// Selects it, and has the model read it if it is a line of text.
     void addDrawn(Annotation shape);
-    /// The result is dropped if the shape has changed meanwhile.
-    void recognise(const Annotation& shape, const QString& step, bool continues);
+    /// The result joins the latest step if that is named `step`, and is dropped if the shape has changed meanwhile.
+    void recognise(const Annotation& shape, const QString& step);
     bool canRecognise() const;
     void undo();
     void redo();

@@ -62,7 +62,7 @@ ShapeCommands::ShapeCommands(Labeller& labeller, LabelLayer& layer, const LabelA
     });
     on(actions.recognise, [this] {
         for (const Annotation& shape : labeller_.selected()) {
-            labeller_.recognise(shape, tr("reading"), true);
+            labeller_.recognise(shape, tr("reading"));
         }
     });
     on(actions.unreadable, [this] {

@@ -1,6 +1,7 @@
 #include "gui/labels/shape_panel.h"
 
 #include "gui/detection_filter.h"
+#include "gui/doubt_marks.h"
 #include "gui/keymap.h"
 #include "gui/labels/labeller.h"
 #include "gui/plain_text.h"
@@ -85,14 +86,7 @@ public:
         QTextLayout text(option.fontMetrics.elidedText(words.left(row.width()).replace('\n', ' ').replace('\t', ' '),
                                                        Qt::ElideRight, row.width()),
                          option.font);
-        QTextCharFormat marked;
-        marked.setFontUnderline(true);
-        marked.setForeground(colours().warning);
-        QList<QTextLayout::FormatRange> ranges;
-        for (const int place : shape.isText() && !isBare ? shape.doubts : QList<int>()) {
-            ranges.append({place, 1, marked});
-        }
-        text.setFormats(ranges);
+        text.setFormats(doubtMarks(shape.isText() && !isBare ? shape.doubts : QList<int>()));
         text.beginLayout();
         text.createLine();
         text.endLayout();

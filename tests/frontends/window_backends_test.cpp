@@ -6,6 +6,7 @@
 #include "tests/support/text_images.h"
 
 #include <QAbstractItemView>
+#include <QAction>
 #include <QLabel>
 #include <QSettings>
 #include <QTemporaryDir>
@@ -57,8 +58,7 @@ class WindowBackendsTest : public QObject {
 
 private Q_SLOTS:
     void initTestCase() {
-        qputenv("XDG_CONFIG_HOME", home_.filePath("config").toUtf8());
-        QCoreApplication::setOrganizationName("glyphscope");
+        keepUserFilesIn(home_.path());
         writeBytes(home_.filePath("pages/notes"), "");
         for (int page = 0; page < 4; ++page) {
             QVERIFY(renderText(kLines).save(home_.filePath("pages/%1.png").arg(page)));
@@ -118,7 +118,8 @@ private Q_SLOTS:
         {
             WindowDriver ui;
             QVERIFY(pick(ui, "opencl") && ui.waitUntilIdle());
-            ui.find<DevicePage>().show();
+            ui.window().findChild<QAction*>("showDevices")->trigger();
+            QVERIFY(ui.find<DevicePage>().isVisible());
             QStringList texts;
             for (const QLabel* label : ui.find<DevicePage>().findChildren<QLabel*>()) {
                 texts << label->text();

@@ -14,6 +14,12 @@
 
 namespace glyphscope::test {
 
+void keepUserFilesIn(const QString& home) {
+    qputenv("XDG_CONFIG_HOME", (home + "/config").toUtf8());
+    qputenv("XDG_DATA_HOME", (home + "/data").toUtf8());
+    QCoreApplication::setOrganizationName("glyphscope");
+}
+
 WindowDriver::WindowDriver() : window_(store_, pluginFolder()) {
     for (QAbstractItemModel* model : std::initializer_list<QAbstractItemModel*>{&bench().items(), &bench().regions()}) {
         new QAbstractItemModelTester(model, model);

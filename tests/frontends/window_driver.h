@@ -7,6 +7,9 @@ class QAbstractButton;
 
 namespace glyphscope::test {
 
+/// Keeps the settings and the downloads of every window of this process below `home`.
+void keepUserFilesIn(const QString& home);
+
 /// The real window, shown and active, worked by key and mouse events.
 class WindowDriver {
 public:

@@ -84,9 +84,7 @@ class WindowLabelsTest : public QObject {
 
 private Q_SLOTS:
     void initTestCase() {
-        qputenv("XDG_CONFIG_HOME", home_.filePath("config").toUtf8());
-        qputenv("XDG_DATA_HOME", home_.filePath("data").toUtf8());
-        QCoreApplication::setOrganizationName("glyphscope");
+        keepUserFilesIn(home_.path());
         hub_.behaviour = HubServer::Behaviour::Refuse;
     }
 

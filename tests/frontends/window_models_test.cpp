@@ -40,9 +40,7 @@ class WindowModelsTest : public QObject {
 
 private Q_SLOTS:
     void initTestCase() {
-        qputenv("XDG_CONFIG_HOME", home_.filePath("config").toUtf8());
-        qputenv("XDG_DATA_HOME", home_.filePath("data").toUtf8());
-        QCoreApplication::setOrganizationName("glyphscope");
+        keepUserFilesIn(home_.path());
         QCoreApplication::setApplicationName("glyphscope");
         hub_.behaviour = HubServer::Behaviour::Refuse;
         QVERIFY(squaresImage().save(squares_));

@@ -95,8 +95,7 @@ class WindowProfileTest : public QObject {
 
 private Q_SLOTS:
     void initTestCase() {
-        qputenv("XDG_CONFIG_HOME", home_.filePath("config").toUtf8());
-        QCoreApplication::setOrganizationName("glyphscope");
+        keepUserFilesIn(home_.path());
         writeBytes(home_.filePath("pages/notes"), "");
         for (int page = 0; page < 15; ++page) {
             QVERIFY(renderText({"Dear reader"}).save(home_.filePath("pages/%1.png").arg(page)));

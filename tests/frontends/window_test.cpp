@@ -39,9 +39,7 @@ class WindowTest : public QObject {
 
 private Q_SLOTS:
     void initTestCase() {
-        qputenv("XDG_CONFIG_HOME", home_.filePath("config").toUtf8());
-        qputenv("XDG_DATA_HOME", home_.filePath("data").toUtf8());
-        QCoreApplication::setOrganizationName("glyphscope");
+        keepUserFilesIn(home_.path());
         QCoreApplication::setAttribute(Qt::AA_DontUseNativeDialogs);
         QVERIFY(QDir().mkpath(folder_));
         QVERIFY(renderText(QStringList(70, QString("A long page keeps the engine busy. ").repeated(3)), 16)

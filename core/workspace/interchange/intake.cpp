@@ -206,6 +206,13 @@ const Item& Intake::imageNamed(const QString& name, int page) const {
     return items_[found.front()];
 }
 
+// A pair that was renamed still names its old image, which may now be another.
+const Item& Intake::imageOf(const QString& labelFile, const QString& named) const {
+    const QString stem = QFileInfo(labelFile).completeBaseName();
+    const bool trustsName = hasImage(named) && (QFileInfo(named).completeBaseName() == stem || !hasImage(stem));
+    return imageNamed(trustsName ? named : stem);
+}
+
 Intake::Arrival& Intake::arrivalFor(const Item& item, QSize declared) {
     if (hasArrived(item)) {
         fail(ErrorKind::BadInput, "the labels of ", item.shortName().toStdString(),

@@ -73,6 +73,8 @@ public:
 
     /// `name` may have a folder, in either slash, or lack its suffix. Throws unless it means just one image.
     const Item& imageNamed(const QString& name, int page = 1) const;
+    /// That of a file beside it, which also gives it as `named`.
+    const Item& imageOf(const QString& labelFile, const QString& named) const;
     bool hasImage(const QString& name) const;
     /// Begins confirmed. `declared` is the size that the source gives.
     Arrival& arrivalFor(const Item& item, QSize declared = {});

@@ -50,12 +50,8 @@ void readLabelmeFile(Intake& intake, const QString& path) {
         intake.remarks.note(tr("JSON files that hold no labels"), QFileInfo(path).fileName());
         return;
     }
-    // A pair that was renamed still names its old image, which may now be another.
-    const QString named = json["imagePath"].toString().replace('\\', '/');
-    const bool trustsName =
-        intake.hasImage(named) && (QFileInfo(named).completeBaseName() == stem || !intake.hasImage(stem));
-    Intake::Arrival& arrival = intake.arrivalFor(intake.imageNamed(trustsName ? named : stem),
-                                                 {json["imageWidth"].toInt(), json["imageHeight"].toInt()});
+    const Item& image = intake.imageOf(path, json["imagePath"].toString().replace('\\', '/'));
+    Intake::Arrival& arrival = intake.arrivalFor(image, {json["imageWidth"].toInt(), json["imageHeight"].toInt()});
     arrival.sheet.state = json["checked"].toBool(true) ? LabelState::Confirmed : LabelState::Edited;
     keepOtherKeys(arrival.sheet.extra, "labelme", json,
                   {"shapes", "imagePath", "imageData", "imageWidth", "imageHeight", "checked"});

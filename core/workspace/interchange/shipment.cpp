@@ -64,6 +64,10 @@ Shipment::Shipment(LabelStore& store, const LabelFormat& format, const QString& 
     gather(store, items, isFolder_ && !isInPlace, stop);
     split(store);
     format.write(*this);
+    atRisk_ = findFilesAtRisk();
+    if (atRisk_.isEmpty()) {
+        return;
+    }
 
     QSet<QString> untouchable{QFileInfo(store.path()).canonicalFilePath()};
     for (const Item& item : items) {
@@ -186,7 +190,7 @@ QStringList Shipment::leftOvers() const {
     return paths;
 }
 
-QStringList Shipment::filesAtRisk() const {
+QStringList Shipment::findFilesAtRisk() const {
     QStringList paths;
     for (const auto& [path, make] : files_) {
         if (QFileInfo::exists(base_ + '/' + path)) {

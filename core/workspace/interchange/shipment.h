@@ -36,7 +36,7 @@ public:
              const std::stop_token& stop = {});
 
     /// The files that write() would replace, or remove as left over from an earlier export.
-    QStringList filesAtRisk() const;
+    const QStringList& filesAtRisk() const { return atRisk_; }
     Transfer write(const std::stop_token& stop = {}, const std::function<void(double)>& progress = {}) const;
 
     // The rest is for the formats.
@@ -75,6 +75,7 @@ private:
     void gather(LabelStore& store, const std::vector<Item>& items, bool copies, const std::stop_token& stop);
     void split(LabelStore& store);
     QStringList leftOvers() const;
+    QStringList findFilesAtRisk() const;
 
     QString target_;
     QString base_;
@@ -83,6 +84,7 @@ private:
     QStringList classes_;
     QJsonObject extra_;
     std::vector<std::pair<QString, std::function<QByteArray()>>> files_;
+    QStringList atRisk_;
 };
 
 QByteArray encodeImage(const QImage& image, const QString& suffix);

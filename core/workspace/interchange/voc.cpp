@@ -6,7 +6,7 @@
 #include "core/workspace/qt_strings.h"
 
 #include <QDomDocument>
-#include <QFileInfo>
+#include <QFile>
 #include <QRegularExpression>
 #include <QTextStream>
 #include <QXmlStreamWriter>
@@ -88,13 +88,10 @@ void readVocFile(Intake& intake, const QString& path, int origin) {
     if (root.tagName() != "annotation") {
         fail(ErrorKind::BadInput, "it does not begin with <annotation>");
     }
-    const QString stem = QFileInfo(path).completeBaseName();
-    const QString named = childText(root, "filename").trimmed();
-    const bool trustsName =
-        intake.hasImage(named) && (QFileInfo(named).completeBaseName() == stem || !intake.hasImage(stem));
+    const Item& image = intake.imageOf(path, childText(root, "filename").trimmed());
     const QDomElement size = root.firstChildElement("size");
-    Intake::Arrival& arrival = intake.arrivalFor(intake.imageNamed(trustsName ? named : stem),
-                                                 {childText(size, "width").toInt(), childText(size, "height").toInt()});
+    Intake::Arrival& arrival =
+        intake.arrivalFor(image, {childText(size, "width").toInt(), childText(size, "height").toInt()});
     keepOtherElements(arrival.sheet.extra, root, {"folder", "filename", "path", "size", "object"});
     for (QDomElement object = root.firstChildElement("object"); !object.isNull();
          object = object.nextSiblingElement("object")) {

@@ -90,8 +90,7 @@ QByteArray yoloLines(Shipment& shipment, const Shipment::Sample& sample, const A
     const QSize size = sample.sheet.size;
     QByteArray lines;
     for (const Annotation& shape : areas) {
-        QPolygonF points = shape.points;
-        std::ranges::transform(points, points.begin(), [&](QPointF point) { return keptInside(point, size); });
+        const QPolygonF points = clamped(shape.points, size);
         const QRectF box = points.boundingRect();
         if (shape.isUnreadable || box.isEmpty()) {
             shipment.note(sample, tr("Shapes left out, being unreadable or without area"));

@@ -17,13 +17,6 @@ bool liesInside(const QPolygonF& points, QSize image) {
         points, [&](QPointF point) { return (point - keptInside(point, image)).manhattanLength() < kRounding; });
 }
 
-QPolygonF clamped(QPolygonF points, QSize image) {
-    for (QPointF& point : points) {
-        point = keptInside(point, image);
-    }
-    return points;
-}
-
 /// Turns the image's axes onto the box's.
 QTransform frameOf(const QPolygonF& box) {
     return QTransform().rotate(-QLineF(box[0], box[1]).angle());
@@ -69,6 +62,13 @@ bool isWide(QChar character) {
 
 QPointF keptInside(QPointF point, QSize image) {
     return {std::clamp<double>(point.x(), 0, image.width()), std::clamp<double>(point.y(), 0, image.height())};
+}
+
+QPolygonF clamped(QPolygonF points, QSize image) {
+    for (QPointF& point : points) {
+        point = keptInside(point, image);
+    }
+    return points;
 }
 
 void moveShapes(Annotations& shapes, QPointF distance, QSize image) {

@@ -7,6 +7,7 @@
 namespace glyphscope {
 
 QPointF keptInside(QPointF point, QSize image);
+QPolygonF clamped(QPolygonF points, QSize image);
 /// Moves them together, as far towards `distance` as the image allows.
 void moveShapes(Annotations& shapes, QPointF distance, QSize image);
 

@@ -103,6 +103,7 @@ void LabelStore::read(const std::stop_token& stop) {
         database->transact([&] { database->run(kSchema); });
     }
 
+    const std::string place = path().toStdString();
     std::vector<std::pair<int, Entry>> rows;
     std::vector<FileIdentity> files;
     database->run(
@@ -110,7 +111,7 @@ void LabelStore::read(const std::stop_token& stop) {
         "labels ON image = id",
         {}, [&](const Database::Row& row) {
             files.push_back({row[1].toString(), row[2].toLongLong(), row[3].toLongLong(), row[4].toString()});
-            const LabelState state = within(path().toStdString(), [&] { return stateNamed(row[7].toString()); });
+            const LabelState state = within(place, [&] { return stateNamed(row[7].toString()); });
             rows.emplace_back(row[5].toInt(),
                               Entry{row[0].toLongLong(), files.back(), row[6].toString(), {state, row[8].toInt()}});
         });

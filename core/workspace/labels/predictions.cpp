@@ -23,8 +23,21 @@ bool saysTheSame(const Annotation& own, const Annotation& predicted) {
 
 } // namespace
 
-Annotation annotationOf(const Region& region, Task task, qint64 id) {
+QList<int> doubtsOf(const Region& line) {
     constexpr float kDoubtfulCharacter = 0.6F;
+    QList<int> doubts;
+    int place = 0;
+    for (const Character& character : line.characters) {
+        for (qsizetype left = QString::fromStdString(character.text).size(); left > 0; --left, ++place) {
+            if (character.score < kDoubtfulCharacter && character.text != " ") {
+                doubts << place;
+            }
+        }
+    }
+    return doubts;
+}
+
+Annotation annotationOf(const Region& region, Task task, qint64 id) {
     const double steps = task == Task::Text ? 1 : 10;
     QPolygonF points = polygonOf(region.box);
     for (QPointF& point : points) {
@@ -37,14 +50,7 @@ Annotation annotationOf(const Region& region, Task task, qint64 id) {
     shape.id = id;
     shape.score = std::round(region.score * 1e4) / 1e4;
     (task == Task::Text ? shape.text : shape.label) = QString::fromStdString(region.text);
-    int place = 0;
-    for (const Character& character : region.characters) {
-        for (qsizetype left = QString::fromStdString(character.text).size(); left > 0; --left, ++place) {
-            if (character.score < kDoubtfulCharacter && character.text != " ") {
-                shape.doubts << place;
-            }
-        }
-    }
+    shape.doubts = doubtsOf(region);
     return shape;
 }
 
