@@ -11,7 +11,7 @@ function(add_plugin name)
 endfunction()
 
 add_library(glyphscope_backends STATIC
-    probe/child_process.cpp
+    probe/child_process$<$<PLATFORM_ID:Windows>:_windows>.cpp
     probe/environment.cpp
     probe/graphics_cards.cpp
     probe/messages.cpp
@@ -54,12 +54,16 @@ add_plugin(onednn
     onednn/matmul.cpp
     onednn/movement.cpp
     onednn/plugin.cpp
+    onednn/product_loops.cpp
     onednn/reductions.cpp
     onednn/row_loops.cpp
     onednn/sliding.cpp
     onednn/strided_loop.cpp
+    onednn/strip_matrix.cpp
     onednn/tiled_product.cpp
     onednn/window_loops.cpp
+    onednn/winograd.cpp
+    onednn/winograd_loops.cpp
     onednn/workers.cpp)
 target_include_directories(glyphscope_onednn SYSTEM PRIVATE ${ONEDNN_INCLUDE_DIR})
 target_link_libraries(glyphscope_onednn PRIVATE glyphscope_runtime ${ONEDNN_LIBRARY} hwy::hwy OpenMP::OpenMP_CXX)

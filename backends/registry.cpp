@@ -92,6 +92,8 @@ std::shared_ptr<Backend> openBackend(const BackendChoice& choice) {
     }
     auto backend = std::make_shared<Backend>(std::move(devices), reference::evaluate);
     backend->passedOver = passedOver;
+    // The other devices' own steps are f32 or f16, and so are those that they leave to the CPU.
+    backend->precision = backend->name() == kOneDnn ? choice.precision : Precision::Float32;
     return backend;
 }
 

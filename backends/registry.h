@@ -15,6 +15,8 @@ struct BackendChoice {
     std::stop_token stop{};
     /// Told of what may take long, such as compiling kernels.
     std::function<void(const std::string&)> announce{};
+    /// See Backend.
+    std::optional<Precision> precision = Precision::Float32;
 };
 
 /// A device, or a reason why one is missing.

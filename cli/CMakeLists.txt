@@ -2,8 +2,10 @@ add_executable(glyphscope-cli
     arguments.cpp
     compare_command.cpp
     console.cpp
+    destination.cpp
     devices_command.cpp
     image_commands.cpp
+    inputs.cpp
     inspect_command.cpp
     label_commands.cpp
     main.cpp

@@ -51,7 +51,7 @@ int Arguments::count(const QString& option, int fallback, int largest) const {
 
 QList<QCommandLineOption> Arguments::backendOptions() {
     return {{"backend", "auto (default), onednn, cuda[:N], opencl[:N] or reference.", "name", "auto"},
-            {"precision", "auto (default) or f32; on OpenCL and CUDA also f16.", "type"},
+            {"precision", "auto (default) or f32; on the CPU also bf16 and int8, on OpenCL and CUDA f16.", "type"},
             {"device-memory", "The most memory that OpenCL or CUDA may use, in MiB.", "size"},
             {"threads", "CPU threads. Default: one for each core.", "count"},
             {"on-cpu", "Operator types, such as Conv,MatMul, that leave the backend for the next slower one.", "types"},
@@ -60,16 +60,21 @@ QList<QCommandLineOption> Arguments::backendOptions() {
 
 BackendChoice Arguments::backend(const QString& nameOption, const QString& precisionOption) const {
     constexpr int kMostMebibytes = 1 << 24;
-    const bool usesHalf = oneOf(precisionOption, {"auto", "f32", "f16"}) == "f16";
+    const QString precision = oneOf(precisionOption, {"auto", "f32", "f16", "bf16", "int8"});
+    const bool usesHalf = precision == "f16";
     const std::string name = text(nameOption).toLower().toStdString();
     if (!isBackendName(name)) {
         throw UsageError{"there is no backend '" + text(nameOption) + "'; 'glyphscope-cli devices' lists them"};
     }
-    return {name,
+    const bool needsCpu = name == "auto" && (precision == "int8" || precision == "bf16");
+    return {needsCpu ? "onednn" : name,
             pluginFolder(),
             {count("threads", 0), count("device-memory", 0, kMostMebibytes), usesHalf},
             {},
-            [](const std::string& activity) { showActivity(QString::fromStdString(activity)); }};
+            [](const std::string& activity) { showActivity(QString::fromStdString(activity)); },
+            precision == "int8"   ? Precision::Int8
+            : precision == "bf16" ? Precision::BFloat16
+                                  : Precision::Float32};
 }
 
 Tuning Arguments::tuning(Tuning base) const {

@@ -39,7 +39,8 @@ ExitStatus compareCommand(Arguments& arguments) {
         {"against", "The other backend. Default: onednn.", "name", "onednn"},
         {"against-precision", "Its precision. Default: f32.", "type"},
         {"tolerance",
-         "The largest difference allowed, as a share of a tensor's largest value. Default: 0.001, or with f16 0.05.",
+         "The largest difference allowed, as a share of a tensor's largest value. Default: 0.001; with f16 or bf16 "
+         "0.05, with int8 0.25.",
          "share"},
         {"batch-size", "The most lines of text in one run of a network.", "count"},
         {"profile-csv", "Writes each operator's times and difference for a spreadsheet.", "file"},

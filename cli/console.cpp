@@ -4,7 +4,11 @@
 
 #include <cstdio>
 
+#ifdef _WIN32
+#include <io.h>
+#else
 #include <unistd.h>
+#endif
 
 namespace glyphscope::cli {
 namespace {
@@ -37,6 +41,10 @@ void Output::write(const QByteArray& bytes) {
 
 void print(const QString& text) {
     Output().write(text.toUtf8());
+}
+
+bool printsOnTerminal() {
+    return isatty(fileno(stdout)) != 0;
 }
 
 bool userAgrees(const QString& question) {

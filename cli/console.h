@@ -19,6 +19,7 @@ private:
 };
 
 void print(const QString& text);
+bool printsOnTerminal();
 /// On standard error.
 void printAside(const QString& text);
 /// Rows with their columns aligned.

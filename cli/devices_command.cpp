@@ -35,6 +35,9 @@ std::shared_ptr<Backend> openBackendWithWarning(const BackendChoice& choice) {
     if (choice.options.halfPrecision && backend->accelerator() == nullptr) {
         fail(ErrorKind::Backend, "backend ", backend->name(), " has no f16; OpenCL and CUDA do");
     }
+    if (choice.precision && choice.precision != backend->precision) {
+        fail(ErrorKind::Backend, "backend ", backend->name(), " has no ", nameOf(*choice.precision), "; onednn does");
+    }
     return backend;
 }
 

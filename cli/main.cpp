@@ -14,7 +14,7 @@ struct Command {
 };
 
 constexpr std::array kCommands{
-    Command{"ocr", "Reads the text in images and folders", ocrCommand},
+    Command{"ocr", "Reads the text in images, PDFs and folders", ocrCommand},
     Command{"detect", "Finds objects in images", detectCommand},
     Command{"classify", "Gives the best classes of images", classifyCommand},
     Command{"inspect", "Prints a model's layers and what is fused", inspectCommand},
@@ -70,7 +70,8 @@ ExitStatus dispatch(const QStringList& words) {
 
 int main(int argc, char** argv) {
     const QCoreApplication application(argc, argv);
-    QLoggingCategory::setFilterRules("qt.gui.*=false"); // Decoders' remarks name no file; our errors do.
+    QLoggingCategory::setFilterRules(
+        "qt.gui.*=false\nqt.pdf.*=false"); // Decoders' remarks name no file; our errors do.
     // Qt's clean-up would wait for a name lookup that a dead network never answers. All output is flushed by now.
     std::quick_exit(glyphscope::cli::dispatch(QCoreApplication::arguments().mid(1)));
 }

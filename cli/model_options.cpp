@@ -67,6 +67,9 @@ QList<QCommandLineOption> ModelOptions::optionsFor(std::optional<Task> task) {
 ModelOptions::ModelOptions(const Arguments& arguments, std::optional<Task> task)
     : arguments_(arguments), task_(task), backend_(arguments.backend()) {
     arguments.tuning();
+    if (task && (!arguments.has("precision") || arguments.text("precision").toLower() == "auto")) {
+        backend_.precision.reset();
+    }
     for (const auto& [flag, part] : kModelParts) {
         choice_.*part = arguments.has(flag) ? arguments.text(flag) : QString();
     }

@@ -26,9 +26,13 @@ void Profiling::protect(const std::vector<Item>& inputs) const {
     refuseToOverwrite(arguments_.text("profile-csv"), inputs);
 }
 
+bool Profiling::isWanted() const {
+    return std::ranges::any_of(options(),
+                               [&](const QCommandLineOption& flag) { return arguments_.has(flag.names().front()); });
+}
+
 void Profiling::measure(const std::function<Report(Recorder*)>& job) {
-    if (std::ranges::none_of(options(),
-                             [&](const QCommandLineOption& flag) { return arguments_.has(flag.names().front()); })) {
+    if (!isWanted()) {
         job(nullptr);
         return;
     }

@@ -17,6 +17,7 @@ public:
 
     /// Throws if a report would replace one of them.
     void protect(const std::vector<Item>& inputs) const;
+    bool isWanted() const;
     /// Runs a job as often as --repeat says. Without a recorder, which it gets if reports are wanted, it returns null.
     void measure(const std::function<Report(Recorder*)>& job);
     /// Writes the files, and prints the figures on standard error.

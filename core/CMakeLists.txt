@@ -1,5 +1,6 @@
 # The engine's layers. Each links only those before it; vision/ and workspace/ follow the backends.
 add_library(glyphscope_graph STATIC
+    graph/error.cpp
     graph/graph.cpp
     graph/inference.cpp
     graph/layer_table.cpp

@@ -2,15 +2,19 @@
 add_library(glyphscope_gui STATIC
     actions.cpp
     active_model.cpp
+    area_picker.cpp
     backend_controls.cpp
     backend_picker.cpp
     canvas.cpp
     detection_filter.cpp
     device_page.cpp
+    diagnostics.cpp
     engine.cpp
     file_dialogs.cpp
+    help_commands.cpp
     icons.cpp
     image_panel.cpp
+    image_sources.cpp
     item_list_model.cpp
     keymap.cpp
     labels/archive.cpp
@@ -32,6 +36,7 @@ add_library(glyphscope_gui STATIC
     labels/shape_panel.cpp
     labels/storage_notices.cpp
     labels/transfer_dialog.cpp
+    language.cpp
     main_window.cpp
     model_card.cpp
     model_controls.cpp
@@ -64,6 +69,7 @@ add_library(glyphscope_gui STATIC
     region_list_model.cpp
     region_painter.cpp
     result_panel.cpp
+    result_saver.cpp
     settings_form.cpp
     settings_panel.cpp
     shortcut_sheet.cpp
@@ -80,6 +86,10 @@ set(resources ${PROJECT_SOURCE_DIR}/resources)
 file(GLOB icons CONFIGURE_DEPENDS ${resources}/icons/*.svg)
 qt_add_resources(glyphscope_gui resources BASE ${resources} PREFIX /
     FILES ${icons} ${resources}/glyphscope.svg ${resources}/style.qss ${resources}/sample/sample.png)
+
+file(GLOB translations CONFIGURE_DEPENDS ${resources}/translations/*.ts)
+qt_add_translation(compiled_translations ${translations} OPTIONS -silent)
+qt_add_resources(glyphscope_gui translations BASE ${CMAKE_CURRENT_BINARY_DIR} PREFIX /translations FILES ${compiled_translations})
 
 add_executable(glyphscope main.cpp)
 target_link_libraries(glyphscope PRIVATE glyphscope_gui)

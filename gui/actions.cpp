@@ -1,6 +1,7 @@
 #include "gui/actions.h"
 
 #include "gui/icons.h"
+#include "gui/language.h"
 #include "gui/plain_text.h"
 #include "gui/task_words.h"
 
@@ -24,11 +25,16 @@ QAction* addCommand(QMenu* menu, const QString& id, const QString& text, const Q
 }
 
 Actions::Actions(QMainWindow& window) {
-    file = window.menuBar()->addMenu(tr("&File"));
-    openImages = addCommand(file, "openImages", tr("&Open images…"), {QKeySequence::Open}, "image");
+    QMenu* file = window.menuBar()->addMenu(tr("&File"));
+    openImages = addCommand(file, "openImages", tr("&Open images or PDFs…"), {QKeySequence::Open}, "image");
     openFolder = addCommand(file, "openFolder", tr("Open &folder…"), {tr("Ctrl+Shift+O"), tr("Ctrl+U")}, "folder");
+    withSubfolders = addCommand(file, "withSubfolders", tr("Include su&bfolders"));
+    withSubfolders->setCheckable(true);
     recent = file->addMenu(tr("Open &recent"));
     openSample = addCommand(file, "openSample", tr("Open the sam&ple page"));
+    file->addSeparator();
+    pasteImage = addCommand(file, "pasteImage", tr("Paste an &image"), {tr("Ctrl+Shift+V")});
+    capture = addCommand(file, "capture", tr("Capture part of the scree&n"), {tr("Ctrl+Shift+C")}, "capture");
     file->addSeparator();
     saveText = addCommand(file, "saveText", tr("&Save results…"), {QKeySequence::Save}, "save");
     saveAllText = addCommand(file, "saveAllText", tr("Save results of &all images…"), {tr("Ctrl+Shift+S")});
@@ -39,6 +45,8 @@ Actions::Actions(QMainWindow& window) {
 
     edit = window.menuBar()->addMenu(tr("&Edit"));
     copy = addCommand(edit, "copy", tr("&Copy"), {QKeySequence::Copy}, "copy");
+    copyParagraphs = addCommand(edit, "copyParagraphs", tr("Copy as paragrap&hs"));
+    copyLayout = addCommand(edit, "copyLayout", tr("Copy with the la&yout"));
     selectAll = addCommand(edit, "selectAll", tr("Select &all"), {QKeySequence::SelectAll});
 
     labels = window.menuBar()->addMenu(tr("&Labels"));
@@ -46,6 +54,7 @@ Actions::Actions(QMainWindow& window) {
     QMenu* reading = window.menuBar()->addMenu(tr("&Model"));
     read = addCommand(reading, "read", tr("&Run on this image"), {tr("Ctrl+R"), tr("F5")}, "read");
     readAll = addCommand(reading, "readAll", tr("Run on &all images"), {tr("Ctrl+Shift+R")}, "read-all");
+    readPart = addCommand(reading, "readPart", tr("Run on a part of the &image"), {tr("Ctrl+Alt+R")}, "part");
     pause = addCommand(reading, "pause", tr("Pa&use or resume"), {tr("Ctrl+Shift+P")});
     stop = addCommand(reading, "stop", tr("&Stop"), {QKeySequence::Cancel}, "stop");
     reading->addSeparator();
@@ -78,10 +87,19 @@ Actions::Actions(QMainWindow& window) {
     for (const QString& name : {tr("As the &desktop"), tr("&Light"), tr("Dar&k")}) {
         themes->addAction(theme->addAction(name))->setCheckable(true);
     }
+    QMenu* language = view->addMenu(tr("&Language"));
+    languages = new QActionGroup(&window);
+    for (const auto& [code, title] : gui::languages()) {
+        QAction* choice = languages->addAction(language->addAction(title));
+        choice->setData(code);
+        choice->setCheckable(true);
+        choice->setChecked(code == chosenLanguage());
+    }
     toggleTheme = new QAction(icon("theme"), tr("Switch between light and dark"), &window);
 
     QMenu* help = window.menuBar()->addMenu(tr("&Help"));
     showKeys = addCommand(help, "showKeys", tr("&Keyboard shortcuts…"), {tr("F1"), tr("?")}, "keys");
+    copyDiagnostics = addCommand(help, "copyDiagnostics", tr("Copy &diagnostics"));
     about = addCommand(help, "about", tr("&About Glyphscope"));
 }
 

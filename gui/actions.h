@@ -32,20 +32,25 @@ public:
     /// Names the toolbar's commands for what the model does.
     void nameFor(Task task) const;
 
-    QMenu* file;
     QMenu* edit;
     QMenu* labels;
     QAction* openImages;
     QAction* openFolder;
     QAction* openSample;
+    QAction* withSubfolders;
+    QAction* pasteImage;
+    QAction* capture;
     QMenu* recent;
     QAction* saveText;
     QAction* saveAllText;
     QAction* close;
     QAction* copy;
+    QAction* copyParagraphs;
+    QAction* copyLayout;
     QAction* selectAll;
     QAction* read;
     QAction* readAll;
+    QAction* readPart;
     QAction* pause;
     QAction* stop;
     QAction* models;
@@ -66,6 +71,8 @@ public:
     QActionGroup* themes; ///< In the order of Theme.
     QAction* toggleTheme;
     QAction* showKeys;
+    QAction* copyDiagnostics;
+    QActionGroup* languages; ///< Each has its code as its data.
     QAction* about;
 };
 

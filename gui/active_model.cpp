@@ -9,6 +9,7 @@ namespace {
 constexpr auto kBackendKey = "backend/name";
 constexpr auto kHalfKey = "backend/half";
 constexpr auto kMemoryKey = "backend/memory";
+constexpr auto kPrecisionKey = "backend/precision";
 
 } // namespace
 
@@ -16,7 +17,7 @@ ActiveModel::ActiveModel(const ModelStore& store, const std::filesystem::path& p
     : engine_(store, pluginFolder) {
     const QSettings stored;
     wish_ = {stored.value(kBackendKey, wish_.name).toString(), stored.value(kHalfKey).toBool(),
-             std::max(stored.value(kMemoryKey).toInt(), 0)};
+             std::max(stored.value(kMemoryKey).toInt(), 0), stored.value(kPrecisionKey, "auto").toString()};
     saving_.setSingleShot(true);
     saving_.setInterval(300);
     connect(&saving_, &QTimer::timeout, this, &ActiveModel::save);
@@ -63,6 +64,7 @@ void ActiveModel::switchBackend(const BackendWish& wish) {
     stored.setValue(kBackendKey, wish.name);
     stored.setValue(kHalfKey, wish.usesHalf);
     stored.setValue(kMemoryKey, wish.memoryMiB);
+    stored.setValue(kPrecisionKey, wish.cpuPrecision);
     reopenBackend();
 }
 

@@ -26,7 +26,8 @@ QLabel* paragraph(QString text, const char* role = "") {
 } // namespace
 
 DevicePage::DevicePage(QWidget* parent)
-    : QDialog(parent), scroller_(new QScrollArea), precision_(new QComboBox), memory_(new QSpinBox) {
+    : QDialog(parent), scroller_(new QScrollArea), precision_(new QComboBox), cpuPrecision_(new QComboBox),
+      memory_(new QSpinBox) {
     setWindowTitle(tr("Devices"));
     resize(660, 620);
     QLabel* waiting = plainLabel(tr("Asking the drivers…"), "muted");
@@ -35,9 +36,15 @@ DevicePage::DevicePage(QWidget* parent)
     scroller_->setWidgetResizable(true);
     scroller_->setFrameShape(QFrame::NoFrame);
 
-    precision_->setAccessibleName(tr("Precision"));
+    cpuPrecision_->setAccessibleName(tr("CPU precision"));
+    cpuPrecision_->setItemDelegate(new QStyledItemDelegate(cpuPrecision_));
+    cpuPrecision_->addItem(tr("Automatic: the fastest that passes a check"), "auto");
+    for (const char* name : kPrecisionNames) {
+        cpuPrecision_->addItem(name, name);
+    }
+    precision_->setAccessibleName(tr("GPU precision"));
     precision_->setItemDelegate(new QStyledItemDelegate(precision_));
-    precision_->addItems({tr("f32: as on the CPU"), tr("f16: less exact, and faster or smaller")});
+    precision_->addItems({tr("f32: exact"), tr("f16: less exact, and faster or smaller")});
     memory_->setAccessibleName(tr("Memory cap"));
     memory_->setRange(0, 1 << 20);
     memory_->setSingleStep(256);
@@ -46,13 +53,13 @@ DevicePage::DevicePage(QWidget* parent)
     memory_->setKeyboardTracking(false);
     auto* options = new QWidget;
     options->setObjectName("settings");
-    auto* row = new QHBoxLayout(options);
-    row->setContentsMargins({});
-    row->addWidget(plainLabel(tr("GPU precision")));
-    row->addWidget(precision_, 1);
-    row->addSpacing(12);
-    row->addWidget(plainLabel(tr("GPU memory cap")));
-    row->addWidget(memory_);
+    auto* form = new QFormLayout(options);
+    form->setContentsMargins({});
+    form->setHorizontalSpacing(12);
+    form->addRow(plainLabel(tr("CPU precision")), cpuPrecision_);
+    form->addRow(plainLabel(tr("GPU precision")), precision_);
+    form->addRow(plainLabel(tr("GPU memory cap")), memory_);
+
     auto* buttons = new QDialogButtonBox;
     buttons->addButton(tr("Close"), QDialogButtonBox::RejectRole)->setAutoDefault(false);
 
@@ -64,8 +71,10 @@ DevicePage::DevicePage(QWidget* parent)
     column->addWidget(buttons);
 
     const auto applyOptions = [this] {
-        Q_EMIT wished({wish_.name, precision_->currentIndex() == 1, memory_->value()});
+        Q_EMIT wished(
+            {wish_.name, precision_->currentIndex() == 1, memory_->value(), cpuPrecision_->currentData().toString()});
     };
+    connect(cpuPrecision_, &QComboBox::activated, this, applyOptions);
     connect(precision_, &QComboBox::activated, this, applyOptions);
     connect(memory_, &QSpinBox::valueChanged, this, applyOptions);
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
@@ -87,15 +96,15 @@ QWidget* DevicePage::makeCard(const BackendStatus& backend) {
         use->setAutoDefault(false);
         use->setProperty(kBackendProperty, name);
         connect(use, &QPushButton::clicked, this, [this, name] {
-            Q_EMIT wished({name, wish_.usesHalf, wish_.memoryMiB});
+            Q_EMIT wished({name, wish_.usesHalf, wish_.memoryMiB, wish_.cpuPrecision});
         });
         header->addWidget(use);
     }
     if (!backend.usable || !backend.device) {
-        rows->addRow(paragraph(QString::fromStdString(backend.detail), backend.usable ? "muted" : "problem"));
+        rows->addRow(paragraph(tr(backend.detail.c_str()), backend.usable ? "muted" : "problem"));
     }
     if (!backend.remedy.empty()) {
-        rows->addRow(paragraph(QString::fromStdString(backend.remedy)));
+        rows->addRow(paragraph(tr(backend.remedy.c_str())));
     }
     if (backend.device) {
         for (const auto& [caption, value] : factsOf(*backend.device)) {
@@ -121,6 +130,7 @@ void DevicePage::showChoice(const BackendWish& wish, const QString& running) {
     if (wish != wish_) { // Otherwise it would overwrite what is being typed.
         const QSignalBlocker quiet(memory_);
         precision_->setCurrentIndex(wish.usesHalf ? 1 : 0);
+        cpuPrecision_->setCurrentIndex(std::max(cpuPrecision_->findData(wish.cpuPrecision), 0));
         memory_->setValue(wish.memoryMiB);
     }
     wish_ = wish;

@@ -28,10 +28,11 @@ Q_SIGNALS:
 private:
     QWidget* makeCard(const BackendStatus& backend);
 
-    BackendWish wish_;
+    BackendWish wish_{.cpuPrecision = "auto"};
     QString running_;
     QScrollArea* scroller_;
     QComboBox* precision_;
+    QComboBox* cpuPrecision_;
     QSpinBox* memory_;
 };
 

@@ -12,6 +12,13 @@ namespace {
 
 using Report = std::function<void(const Progress&)>;
 
+/// None for "auto".
+std::optional<Precision> precisionNamed(const QString& name) {
+    const auto* found = std::ranges::find(kPrecisionNames, name.toStdString());
+    return found != kPrecisionNames.end() ? std::optional(static_cast<Precision>(found - kPrecisionNames.begin()))
+                                          : std::nullopt;
+}
+
 Report reportVia(const JobLink& link, const Report& show) {
     return [&link, show](const Progress& progress) { link.send([show, progress] { show(progress); }); };
 }
@@ -34,7 +41,8 @@ public:
                          pluginFolder,
                          {.memoryMiB = wish.memoryMiB, .halfPrecision = wish.usesHalf},
                          stop,
-                         [&](const std::string& activity) { report({QString::fromStdString(activity)}); }});
+                         [&](const std::string& activity) { report({QString::fromStdString(activity)}); },
+                         precisionNamed(wish.cpuPrecision)});
         opened->tuning = savedTuning(opened->devices.front()->hardware());
         return opened;
     }
@@ -54,7 +62,7 @@ public:
                                                                             : Progress{tr("Loading the model")});
                                                     }});
         const ModelTraits& traits = loaded.pipeline->traits;
-        return {loaded.model, loaded.standInReason, traits, stampOf(traits.files)};
+        return {loaded.model, loaded.standInReason, traits, stampOf(traits.files), loaded.precision};
     }
 
     PageResult read(const ReadJob& job, const Report& report, const std::stop_token& stop) const {

@@ -18,6 +18,7 @@ struct BackendWish {
     QString name = "auto";
     bool usesHalf = false;
     int memoryMiB = 0;
+    QString cpuPrecision = "f32"; ///< Or any other that `--precision` takes for the CPU.
 
     friend bool operator==(const BackendWish&, const BackendWish&) = default;
 };
@@ -34,6 +35,7 @@ struct ModelSummary {
     QString standInReason{};
     ModelTraits traits{};
     QByteArray stamp{}; ///< See stampOf().
+    QString precision{};
 };
 
 struct ReadJob {

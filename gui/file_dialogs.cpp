@@ -13,18 +13,28 @@ QString startFolder() {
     return latest.isDir() ? latest.filePath() : latest.path();
 }
 
-QString askWhereToSave(QWidget* parent, const std::vector<Page>& pages) {
-    const QFileInfo first(pages.front().item.path);
-    const QStringList filters{tr("Text (*.txt)"), tr("JSON Lines with boxes and scores (*.jsonl)")};
-    QFileDialog dialog(parent, tr("Save results"), first.isNativePath() ? first.absolutePath() : startFolder());
-    dialog.setAcceptMode(QFileDialog::AcceptSave);
-    dialog.setNameFilters(filters);
-    dialog.setDefaultSuffix("txt");
-    dialog.selectFile((pages.size() == 1 ? first.completeBaseName() : first.absoluteDir().dirName()) + ".txt");
-    QObject::connect(&dialog, &QFileDialog::filterSelected, &dialog, [&](const QString& filter) {
-        dialog.setDefaultSuffix(filter == filters.front() ? "txt" : "jsonl");
+struct FileKind {
+    ResultFormat format;
+    QString suffix;
+    QString title;
+
+    QString filter() const { return title + " (*." + suffix + ')'; }
+};
+
+std::vector<FileKind> fileKindsFor(Task task, bool isOnePage) {
+    using enum ResultFormat;
+    std::vector<FileKind> kinds{{Text, "txt", tr("Text, line by line")},
+                                {Paragraphs, "txt", tr("Text in paragraphs")},
+                                {Layout, "txt", tr("Text with its layout")},
+                                {Pdf, "pdf", tr("Searchable PDF")},
+                                {Hocr, "hocr", "hOCR"},
+                                {Csv, "csv", tr("Table for a spreadsheet")},
+                                {JsonLines, "jsonl", tr("JSON Lines with boxes and scores")},
+                                {Picture, "png", tr("Image with its boxes")}};
+    std::erase_if(kinds, [&](const FileKind& kind) {
+        return static_cast<int>(kind.format) >= formatNamesFor(task).size() || (kind.format == Picture && !isOnePage);
     });
-    return dialog.exec() == QDialog::Accepted ? dialog.selectedFiles().value(0) : QString();
+    return kinds;
 }
 
 } // namespace
@@ -33,7 +43,7 @@ QStringList askForImages(QWidget* parent) {
     const QString patterns = imageNameFilters().join(' ');
     // Desktop dialogs match letter case, and cameras write capitals.
     const QString filters =
-        tr("Images") + QStringLiteral(" (%1 %2);;").arg(patterns, patterns.toUpper()) + tr("All files (*)");
+        tr("Images and PDFs") + QStringLiteral(" (%1 %2);;").arg(patterns, patterns.toUpper()) + tr("All files (*)");
     return QFileDialog::getOpenFileNames(parent, tr("Open images"), startFolder(), filters, nullptr,
                                          QFileDialog::HideNameFilterDetails);
 }
@@ -54,23 +64,28 @@ QString askForReportFile(QWidget* parent, const Item& item, const QString& filte
     return path;
 }
 
-QString saveTextWithDialog(QWidget* parent, const std::vector<Page>& pages, const std::vector<Page>& open) {
-    QString path = askWhereToSave(parent, pages);
-    if (path.isEmpty()) {
-        return path;
-    }
-    std::vector<Item> items(open.size());
-    std::ranges::transform(open, items.begin(), &Page::item);
-    refuseToOverwrite(path, items);
+SaveTarget askWhereToSave(QWidget* parent, const Item& first, Task task, const Item& last) {
+    const std::vector<FileKind> kinds = fileKindsFor(task, first == last);
+    QStringList filters;
+    std::ranges::transform(kinds, std::back_inserter(filters), &FileKind::filter);
+    const QFileInfo source(first.path);
+    const QString stem = first.path == last.path ? source.completeBaseName() : source.absoluteDir().dirName();
 
-    const ResultFormat format =
-        path.endsWith(".jsonl", Qt::CaseInsensitive) ? ResultFormat::JsonLines : ResultFormat::Text;
-    QByteArray contents;
-    for (const Page& page : pages) {
-        contents += page.result ? formatPage(*page.result, format, pages.size() > 1) : QByteArray();
-    }
-    saveFile(path, contents);
-    return path;
+    QFileDialog dialog(parent, tr("Save results"), source.isNativePath() ? source.absolutePath() : startFolder());
+    dialog.setAcceptMode(QFileDialog::AcceptSave);
+    dialog.setNameFilters(filters);
+    dialog.setDefaultSuffix("txt");
+    dialog.selectFile(stem + ".txt");
+    const auto chosen = [&] { return kinds[std::max<qsizetype>(filters.indexOf(dialog.selectedNameFilter()), 0)]; };
+    QObject::connect(&dialog, &QFileDialog::filterSelected, &dialog, [&] {
+        dialog.setDefaultSuffix(chosen().suffix);
+        if (chosen().suffix == source.suffix().toLower()) { // Or the dialog would propose the input itself.
+            dialog.selectFile(stem + "-result." + chosen().suffix);
+        }
+    });
+    const QString path = dialog.exec() == QDialog::Accepted ? dialog.selectedFiles().value(0) : QString();
+    const auto bySuffix = std::ranges::find(kinds, QFileInfo(path).suffix().toLower(), &FileKind::suffix);
+    return {path, bySuffix == kinds.end() || bySuffix->suffix == chosen().suffix ? chosen().format : bySuffix->format};
 }
 
 } // namespace glyphscope::gui

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gui/item_list_model.h"
+#include "core/workspace/result_formats.h"
 
 namespace glyphscope::gui {
 
@@ -11,8 +11,11 @@ QStringList askForFolder(QWidget* parent);
 /// Asks for a file to write, beside `item`. Returns nothing if the user cancels. Throws if it is an image.
 QString askForReportFile(QWidget* parent, const Item& item, const QString& filter, const QString& suffix);
 
-/// Asks where to, and saves the results of `pages` as text or JSON Lines. Returns the path, or nothing if the user
-/// cancels. Throws if the file cannot be written, or is one of `open`.
-QString saveTextWithDialog(QWidget* parent, const std::vector<Page>& pages, const std::vector<Page>& open);
+struct SaveTarget {
+    QString path; ///< Empty if the user cancels.
+    ResultFormat format;
+};
+/// For the results of the items from `first` to `last`. A known suffix wins over the chosen kind of file.
+SaveTarget askWhereToSave(QWidget* parent, const Item& first, Task task, const Item& last);
 
 } // namespace glyphscope::gui

@@ -1,10 +1,14 @@
 #include "backends/registry.h"
 #include "core/workspace/model_store.h"
+#include "gui/diagnostics.h"
+#include "gui/language.h"
 #include "gui/main_window.h"
 
 #include <QApplication>
 #include <QCommandLineParser>
+#include <QDirIterator>
 #include <QFileInfo>
+#include <QFontDatabase>
 
 #include <iostream>
 
@@ -19,7 +23,8 @@ int runWindow() {
     parser.addVersionOption();
     parser.addOption(
         {"model", "A catalogue name, tessdata:LANGUAGE, or a model's file or folder. It is remembered.", "model"});
-    parser.addPositionalArgument("files", "Images or a folder of images, and perhaps a model's files.", "[FILE...]");
+    parser.addPositionalArgument("files", "Images, PDFs or a folder of them, and perhaps a model's files.",
+                                 "[FILE...]");
     parser.process(QApplication::arguments());
 
     const ModelStore store;
@@ -30,6 +35,14 @@ int runWindow() {
     window.show();
     window.accept(parser.positionalArguments());
     return QApplication::exec();
+}
+
+/// The archive brings some, for systems that have none, or none for Chinese.
+void addBundledFonts() {
+    for (QDirIterator font(QApplication::applicationDirPath() + "/../share/glyphscope/fonts", QDir::Files);
+         font.hasNext();) {
+        QFontDatabase::addApplicationFont(font.next());
+    }
 }
 
 bool hasDisplay() {
@@ -52,6 +65,10 @@ int main(int argc, char** argv) {
     QApplication::setApplicationName("glyphscope");
     QApplication::setApplicationDisplayName("Glyphscope");
     QApplication::setApplicationVersion(GLYPHSCOPE_VERSION);
+    QApplication::setDesktopFileName("org.glyphscope.Glyphscope");
+    gui::logQtMessages();
+    addBundledFonts();
+    gui::applyLanguage();
     try {
         return runWindow();
     } catch (const std::exception& error) {

@@ -1,12 +1,15 @@
 #include "gui/main_window.h"
 
 #include "core/workspace/model_store.h"
+#include "core/workspace/page_text.h"
 #include "gui/backend_controls.h"
 #include "gui/backend_picker.h"
 #include "gui/canvas.h"
 #include "gui/file_dialogs.h"
+#include "gui/help_commands.h"
 #include "gui/icons.h"
 #include "gui/image_panel.h"
+#include "gui/image_sources.h"
 #include "gui/keymap.h"
 #include "gui/labels/label_controls.h"
 #include "gui/labels/label_layer.h"
@@ -20,6 +23,7 @@
 #include "gui/progress_strip.h"
 #include "gui/recent_items.h"
 #include "gui/result_panel.h"
+#include "gui/result_saver.h"
 #include "gui/settings_panel.h"
 #include "gui/shortcut_sheet.h"
 #include "gui/task_words.h"
@@ -32,7 +36,6 @@
 #include <QGuiApplication>
 #include <QListView>
 #include <QMenu>
-#include <QMessageBox>
 #include <QMimeData>
 #include <QPushButton>
 #include <QSettings>
@@ -49,16 +52,6 @@ constexpr auto kColumnsKey = "window/columns";
 constexpr auto kThemeKey = "window/theme";
 constexpr int kMessageMilliseconds = 4000;
 
-QStringList localFiles(const QMimeData& data) {
-    QStringList files;
-    for (const QUrl& url : data.urls()) {
-        if (url.isLocalFile()) {
-            files.append(url.toLocalFile());
-        }
-    }
-    return files;
-}
-
 } // namespace
 
 MainWindow::MainWindow(const ModelStore& store, const std::filesystem::path& pluginFolder)
@@ -70,12 +63,15 @@ MainWindow::MainWindow(const ModelStore& store, const std::filesystem::path& plu
       progress_(new ProgressStrip), summary_(plainLabel()), cost_(new QPushButton), images_(new ImagePanel(workbench_)),
       labelNotice_(new NoticeBar), lists_(new QStackedWidget),
       labels_(std::make_unique<LabelControls>(*this, workbench_, actions_, *canvas_, *images_, *labelNotice_)),
-      keymap_(std::make_unique<Keymap>(*this)) {
+      sources_(std::make_unique<ImageSources>(*this, workbench_, actions_, *canvas_, *notice_)),
+      saver_(std::make_unique<ResultSaver>(*this, workbench_, *notice_)), keymap_(std::make_unique<Keymap>(*this)) {
     setWindowIcon(applicationIcon());
     setAcceptDrops(true);
     buildLayout();
     profile_ = std::make_unique<ProfileDocks>(*this, workbench_, actions_.showProfile, *canvas_, *notice_);
     connectFileActions();
+    connectSources();
+    connectHelpCommands(*this, actions_, workbench_.model(), *backends_, *notice_);
     connectViewActions();
     connectRunActions();
     // It follows the workbench.
@@ -132,13 +128,13 @@ void MainWindow::closeEvent(QCloseEvent* event) {
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
     event->setDropAction(Qt::CopyAction); // After a move, the source would delete the files.
-    event->setAccepted(!localFiles(*event->mimeData()).isEmpty());
+    event->setAccepted(!localFilesIn(*event->mimeData()).isEmpty());
 }
 
 void MainWindow::dropEvent(QDropEvent* event) {
     event->setDropAction(Qt::CopyAction);
     event->accept();
-    accept(localFiles(*event->mimeData()));
+    accept(localFilesIn(*event->mimeData()));
 }
 
 QWidget* MainWindow::buildViews() {
@@ -146,7 +142,7 @@ QWidget* MainWindow::buildViews() {
     text->addButton(actions_.copy);
     text->addButton(actions_.saveText);
     for (QWidget* view : std::initializer_list<QWidget*>{canvas_, &text->list()}) {
-        view->addActions({actions_.copy, actions_.selectAll});
+        view->addActions({actions_.copy, actions_.copyParagraphs, actions_.copyLayout, actions_.selectAll});
         view->setContextMenuPolicy(Qt::ActionsContextMenu);
     }
     splitter_->addWidget(images_);
@@ -217,7 +213,13 @@ void MainWindow::connectFileActions() {
     connect(actions_.saveText, &QAction::triggered, this,
             [this] { saveText(workbench_.currentRow(), workbench_.currentRow() + 1); });
     connect(actions_.saveAllText, &QAction::triggered, this, [this] { saveText(0, workbench_.items().rowCount()); });
+    connect(saver_.get(), &ResultSaver::changed, this, &MainWindow::refresh);
+    connect(saver_.get(), &ResultSaver::saved, this, [this](const QString& path) {
+        statusBar()->showMessage(tr("Saved %1").arg(displayPath(path)), kMessageMilliseconds);
+    });
     connect(actions_.copy, &QAction::triggered, this, &MainWindow::copyText);
+    connect(actions_.copyParagraphs, &QAction::triggered, this, [this] { copyPage(paragraphText); });
+    connect(actions_.copyLayout, &QAction::triggered, this, [this] { copyPage(layoutText); });
     connect(&workbench_, &Workbench::openFailed, this, [this](const QString& message) { notice_->present({message}); });
     connect(&workbench_, &Workbench::opened, this, [this](const QStringList& paths) {
         if (paths.front() != kSamplePath) {
@@ -227,6 +229,15 @@ void MainWindow::connectFileActions() {
         splitter_->widget(0)->setVisible(workbench_.items().rowCount() > 1);
         canvas_->setFocus();
     });
+}
+
+void MainWindow::connectSources() {
+    connect(labels_->actions().paste, &QAction::triggered, this, [this] {
+        if (!labeller().isOn()) {
+            sources_->paste();
+        }
+    });
+    connect(&workbench_, &Workbench::partRequested, this, [this] { labeller().setOn(false); });
 }
 
 void MainWindow::connectViewActions() {
@@ -252,13 +263,6 @@ void MainWindow::connectViewActions() {
     });
     connect(actions_.toggleTheme, &QAction::triggered, this,
             [this] { actions_.themes->actions()[static_cast<int>(isDark() ? Theme::Light : Theme::Dark)]->trigger(); });
-    connect(actions_.about, &QAction::triggered, this, [this] {
-        QMessageBox::about(
-            this, tr("About Glyphscope"),
-            tr("<h3>Glyphscope %1</h3><p>Reads text and finds objects in images, on your own computer.</p><p>Free "
-               "software under the MIT licence, built with Qt %2.</p>")
-                .arg(GLYPHSCOPE_VERSION, qVersion()));
-    });
 }
 
 void MainWindow::connectRunActions() {
@@ -266,6 +270,7 @@ void MainWindow::connectRunActions() {
     connect(actions_.readAll, &QAction::triggered, &workbench_, &Workbench::readAll);
     connect(actions_.stop, &QAction::triggered, &workbench_, &Workbench::cancel);
     connect(actions_.stop, &QAction::triggered, &profiler(), &Profiler::cancel);
+    connect(actions_.stop, &QAction::triggered, saver_.get(), &ResultSaver::cancel);
     connect(progress_, &ProgressStrip::cancelled, actions_.stop, &QAction::trigger);
     connect(progress_, &ProgressStrip::pauseToggled, actions_.pause, &QAction::trigger);
     connect(actions_.pause, &QAction::triggered, this, [this] { workbench_.setPaused(!workbench_.isPaused()); });
@@ -286,7 +291,9 @@ void MainWindow::restoreSettings() {
 
 void MainWindow::refresh() {
     const Page* page = workbench_.currentPage();
-    const std::optional<Progress> progress = workbench_.progress() ? workbench_.progress() : profiler().progress();
+    std::optional<Progress> progress = saver_->progress();
+    progress = progress ? progress : workbench_.progress();
+    progress = progress ? progress : profiler().progress();
     const int rows = workbench_.items().rowCount();
     pages_->setCurrentIndex(page != nullptr ? 1 : 0);
     progress_->setProgress(progress);
@@ -304,6 +311,9 @@ void MainWindow::refresh() {
     }
     for (QAction* action : {actions_.zoomIn, actions_.zoomOut, actions_.fit, actions_.actualSize, actions_.showBoxes}) {
         action->setEnabled(page != nullptr);
+    }
+    for (QAction* action : {actions_.copyParagraphs, actions_.copyLayout}) {
+        action->setEnabled(actions_.copy->isEnabled() && workbench_.regions().task() == Task::Text);
     }
     actions_.nameFor(workbench_.regions().task());
     actions_.readAll->setEnabled(rows > 1);
@@ -352,6 +362,14 @@ void MainWindow::fillRecentMenu() {
         ->setEnabled(hasItems);
 }
 
+void MainWindow::copyPage(QString (*arrange)(std::span<const Region>)) {
+    Q_EMIT labeller().aboutToEdit();
+    const std::vector<Region> lines =
+        workbench_.shownPage(workbench_.currentRow()).result.value_or(PageResult()).regions;
+    QGuiApplication::clipboard()->setText(arrange(lines));
+    statusBar()->showMessage(tr("Copied %1").arg(wordsFor(Task::Text).count(lines.size())), kMessageMilliseconds);
+}
+
 void MainWindow::copyText() {
     if (labeller().isOn()) {
         return; // Shapes are copied with their texts.
@@ -364,27 +382,8 @@ void MainWindow::copyText() {
 }
 
 void MainWindow::saveText(int firstRow, int endRow) {
-    std::vector<Page> pages;
     Q_EMIT labeller().aboutToEdit();
-    try {
-        for (int row = firstRow; row < endRow; ++row) {
-            pages.push_back(workbench_.shownPage(row));
-        }
-        const QString path = saveTextWithDialog(this, pages, workbench_.items().pages());
-        const auto unread = std::ranges::count_if(pages, [](const Page& page) { return !page.result; });
-        if (path.isEmpty()) {
-            return;
-        }
-        statusBar()->showMessage(tr("Saved %1").arg(displayPath(path)), kMessageMilliseconds);
-        if (unread > 0) {
-            notice_->present({tr("The saved file leaves out the images that have no result: %L1 of %L2.")
-                                  .arg(unread)
-                                  .arg(pages.size()),
-                              false});
-        }
-    } catch (const Error& error) {
-        notice_->present({tr("The results were not saved. %1").arg(describe(error))});
-    }
+    saver_->save(firstRow, endRow);
 }
 
 } // namespace glyphscope::gui

@@ -5,6 +5,8 @@
 
 #include <QMainWindow>
 
+#include <span>
+
 class QLabel;
 class QPushButton;
 class QSplitter;
@@ -15,6 +17,7 @@ namespace glyphscope::gui {
 class BackendControls;
 class Canvas;
 class ImagePanel;
+class ImageSources;
 class Keymap;
 class LabelControls;
 class Labeller;
@@ -23,6 +26,7 @@ class NoticeBar;
 class ProfileDocks;
 class Profiler;
 class ProgressStrip;
+class ResultSaver;
 class WelcomePage;
 
 /// Puts the views around a Workbench, and connects the commands to it.
@@ -50,6 +54,7 @@ protected:
     void dropEvent(QDropEvent* event) override;
 
 private:
+    void connectSources();
     void buildLayout();
     QWidget* buildViews();
     void connectFileActions();
@@ -61,6 +66,7 @@ private:
     void fillRecentMenu();
 
     void copyText();
+    void copyPage(QString (*arrange)(std::span<const Region>));
     void saveText(int firstRow, int endRow);
 
     Workbench workbench_;
@@ -80,6 +86,8 @@ private:
     NoticeBar* labelNotice_; ///< Apart, so that news about a model never hides that a change was not saved.
     QStackedWidget* lists_;
     std::unique_ptr<LabelControls> labels_;
+    std::unique_ptr<ImageSources> sources_;
+    std::unique_ptr<ResultSaver> saver_;
     std::unique_ptr<Keymap> keymap_;
 };
 

@@ -130,8 +130,7 @@ void ModelControls::announce() {
                          [this] { editPairing(); }});
     } else if (workbench_.currentPage() == nullptr) {
         notice_.present(
-            {tr("%1 is ready: %2. Open an image to try it.").arg(title, QString::fromStdString(loaded.traits.kind)),
-             false});
+            {tr("%1 is ready: %2. Open an image to try it.").arg(title, tr(loaded.traits.kind.c_str())), false});
     } else {
         notice_.hide();
     }

@@ -1,5 +1,6 @@
 #include "gui/notice_bar.h"
 
+#include "gui/diagnostics.h"
 #include "gui/icons.h"
 #include "gui/plain_text.h"
 
@@ -38,6 +39,7 @@ NoticeBar::NoticeBar() : symbol_(new QToolButton), text_(plainLabel()), remedy_(
 }
 
 void NoticeBar::present(const Notice& notice) {
+    addToLog((notice.text + ' ' + notice.details).trimmed());
     symbol_->setIcon(notice.isProblem ? icon("warning", &Colours::warning) : icon("info", &Colours::accent));
     text_->setText(notice.text);
     text_->setToolTip(notice.details.isEmpty() ? QString() : plainToolTip(notice.details));

@@ -128,7 +128,7 @@ void ResultPanel::refresh(Workbench& workbench) {
         // The canvas gives the reason unless it has a picture to show.
         placeholder_->setText(workbench.picture().isNull() ? tr("This image cannot be read.") : page->error);
     } else {
-        placeholder_->setText(page->result->regions.empty()
+        placeholder_->setText(page->result->regions.empty() || workbench.showsPart()
                                   ? tr("%1 found in this image.").arg(words.nothing)
                                   : tr("Nothing passes the filter. Lower the score, or show more classes."));
     }

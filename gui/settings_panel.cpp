@@ -54,7 +54,7 @@ SettingsPanel::SettingsPanel(ActiveModel& model, QAction* toggle) {
     connect(close, &QToolButton::clicked, toggle, &QAction::toggle);
     connect(toggle, &QAction::toggled, this, &QWidget::setVisible);
     connect(&model, &ActiveModel::changed, this, [&model, reset, kind] {
-        const QString name = QString::fromStdString(model.traits().kind);
+        const QString name = tr(model.traits().kind.c_str());
         kind->setText(name.isEmpty() ? tr("They appear once the model is loaded.") : tr("For this %1").arg(name));
         reset->setVisible(model.settings() != model.traits().settings);
     });

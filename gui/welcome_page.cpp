@@ -59,11 +59,18 @@ WelcomePage::WelcomePage(const Actions& actions) : column_(new QVBoxLayout(this)
     inside->addWidget(new Logo, 0, Qt::AlignHCenter);
     inside->addSpacing(4);
     inside->addWidget(title, 0, Qt::AlignHCenter);
-    inside->addWidget(plainLabel(tr("Drop images, a folder or a model here. They never leave this computer."), "muted"),
-                      0, Qt::AlignHCenter);
+    inside->addWidget(
+        plainLabel(tr("Drop images, PDFs, a folder or a model here. They never leave this computer."), "muted"), 0,
+        Qt::AlignHCenter);
     inside->addSpacing(12);
     inside->addLayout(buttons);
-    inside->addWidget(buttonFor(actions.openSample, tr("Try the sample page"), "link"), 0, Qt::AlignHCenter);
+    auto* links = new QHBoxLayout;
+    links->addStretch();
+    links->addWidget(buttonFor(actions.openSample, tr("Try the sample page"), "link"));
+    links->addWidget(buttonFor(actions.pasteImage, tr("Paste"), "link"));
+    links->addWidget(buttonFor(actions.capture, tr("Capture the screen"), "link"));
+    links->addStretch();
+    inside->addLayout(links);
 
     column_->addStretch(2);
     column_->addWidget(zone, 0, Qt::AlignHCenter);

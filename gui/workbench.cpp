@@ -4,6 +4,7 @@
 #include "core/workspace/dropped_files.h"
 #include "core/workspace/image_loader.h"
 #include "core/workspace/labels/predictions.h"
+#include "gui/diagnostics.h"
 #include "gui/task_words.h"
 
 namespace glyphscope::gui {
@@ -26,11 +27,16 @@ Workbench::Workbench(const ModelStore& store, const std::filesystem::path& plugi
     }
     connect(&model_, &ActiveModel::changed, this, &Workbench::publish);
     connect(&archive_, &Archive::opened, this, &Workbench::advance);
+    connect(this, &Workbench::aboutToLeave, this, &Workbench::dropPart);
+    connect(&model_, &ActiveModel::outdated, this, &Workbench::dropPart);
 }
 
 std::optional<Progress> Workbench::progress() const {
     if (listing_.isHeld()) {
         return Progress{tr("Looking for images")};
+    }
+    if (readingPart_.isHeld()) {
+        return Progress{wordsFor(model_.traits().task).activity};
     }
     if (model_.progress() && !reading_.isHeld()) {
         return model_.progress();
@@ -50,40 +56,43 @@ std::optional<Progress> Workbench::progress() const {
                                           : Progress{tr("Preparing the next image"), readingProgress_.share};
     }
     const double share = readingRow_ == *batchRow_ ? std::max(readingProgress_.share, 0.0) : 0;
-    return Progress{tr("%1 %L2 of %L3").arg(readingProgress_.activity).arg(*batchRow_ + 1).arg(items_.rowCount()),
+    const QString left = pace_.timeLeft(items_.rowCount() - *batchRow_);
+    return Progress{tr("%1 %L2 of %L3").arg(readingProgress_.activity).arg(*batchRow_ + 1).arg(items_.rowCount()) +
+                        (left.isEmpty() ? left : "  ·  " + left),
                     (*batchRow_ + share) / items_.rowCount(), Progress::Pausing::Possible};
 }
 
-Page Workbench::shownPage(int row) {
+Page Workbench::shownPage(int row, bool prefersLabels) {
     Page page = items_.pages()[row];
+    const bool isPart = part_ && row == currentRow_;
+    page.result = isPart ? part_ : page.result;
     if (!page.result && page.storedCount >= 0) {
         page.result = archive_.resultOf(page.item);
     }
     if (page.result) {
         page.result->regions = items_.filter().apply(std::move(page.result->regions));
     }
-    if (isLabelling_ && page.labels.state != LabelState::New && archive_.book() != nullptr) {
-        const Sheet& sheet = archive_.book()->documentOf(page.item).sheet();
-        const bool isText = std::ranges::all_of(sheet.shapes, &Annotation::isText);
-        PageResult labelled{.item = page.item, .size = sheet.size, .task = isText ? Task::Text : Task::Detection};
-        std::ranges::transform(sheet.shapes, std::back_inserter(labelled.regions), regionOf);
-        page.result = labelled;
+    if ((isLabelling_ || prefersLabels) && !isPart && page.labels.state != LabelState::New &&
+        archive_.book() != nullptr) {
+        page.result =
+            withLabels(page.result.value_or(PageResult{page.item}), archive_.book()->documentOf(page.item).sheet());
     }
     return page;
 }
 
-void Workbench::open(const QStringList& paths) {
-    const auto list = [paths](const JobLink& link) {
+void Workbench::open(const QStringList& paths, const QString& first) {
+    const auto list = [paths, goesDeep = opensSubfolders_](const JobLink& link) {
         std::vector<Item> found;
         for (const QString& path : paths) {
-            std::ranges::move(itemsAt(path, link.stop()), std::back_inserter(found));
+            std::vector<Item> own = goesDeep ? std::vector<Item>() : itemsAt(path, link.stop());
+            std::ranges::move(own.empty() ? itemsBelow(path, link.stop()) : own, std::back_inserter(found));
         }
         if (found.empty()) {
             failOn(paths.join(", "), ErrorKind::BadInput, tr("there are no images in this folder"));
         }
         return found;
     };
-    const auto adopt = [this, paths](const std::vector<Item>& found) {
+    const auto adopt = [this, paths, first](const std::vector<Item>& found) {
         listing_ = {};
         if (!close()) {
             publish();
@@ -91,7 +100,7 @@ void Workbench::open(const QStringList& paths) {
         }
         items_.setItems(found);
         archive_.open(found);
-        show(0);
+        show(static_cast<int>((std::ranges::find(found, first, &Item::path) - found.begin()) % std::ssize(found)));
         Q_EMIT opened(paths);
     };
     listing_ = files_.start(list, adopt, [this](const QString& message) { failListing(message); });
@@ -173,12 +182,45 @@ void Workbench::readCurrent() {
     if (readingRow_ == currentRow_) {
         reading_ = {};
     }
+    dropPart();
     items_.setOutcome(currentRow_, std::nullopt, {});
     decodeCurrent();
 }
 
+void Workbench::readPart(const Area& part) {
+    if (picture_.isNull() || !model_.isReady()) {
+        return;
+    }
+    Q_EMIT partRequested();
+    const Study work = [this, part, item = currentPage()->item,
+                        image = picture_.image()](const Laboratory& lab) -> Conclusion {
+        ReadOptions options = lab.options;
+        options.area = part;
+        return [this, result = readPage(lab.loaded, item, image, options)] {
+            readingPart_ = {};
+            part_ = result;
+            publish();
+        };
+    };
+    const auto failed = [this](const QString& message) {
+        dropPart();
+        Q_EMIT openFailed(message);
+    };
+    readingPart_ = model_.study({}, work, {[](const Progress&) {}, {}, failed});
+    Q_EMIT changed();
+}
+
+void Workbench::dropPart() {
+    if (part_ || readingPart_.isHeld()) {
+        readingPart_ = {};
+        part_.reset();
+        publish();
+    }
+}
+
 void Workbench::readAll() {
     batchRow_ = 0;
+    pace_ = {};
     isPaused_ = false;
     archive_.wantResults();
     advance();
@@ -194,11 +236,13 @@ void Workbench::setPaused(bool isPaused) {
 
 void Workbench::setLabelling(bool isLabelling) {
     wantsNext_ = isLabelling_ = isLabelling;
+    dropPart();
     advance();
 }
 
 void Workbench::cancel() {
     model_.cancel();
+    readingPart_ = {};
     listing_ = {};
     reading_ = {};
     batchRow_.reset();
@@ -221,6 +265,7 @@ void Workbench::decodeCurrent() {
         },
         present,
         [this, present](const QString& message) {
+            addToLog(message);
             items_.setOutcome(currentRow_, std::nullopt, message);
             present({});
         });
@@ -230,6 +275,11 @@ void Workbench::decodeCurrent() {
 
 void Workbench::settle(int row, std::optional<PageResult> result, const QString& error) {
     reading_ = {};
+    if (result) {
+        pace_.add(std::chrono::milliseconds(qRound64(result->milliseconds)));
+    } else {
+        addToLog(error);
+    }
     items_.setOutcome(row, std::move(result), error);
     if (!archive_.keep(row)) {
         isPaused_ = true; // Hours of results would be lost unnoticed.
@@ -280,8 +330,8 @@ void Workbench::publish() {
     items_.setView(task, task == Task::Detection ? ResultFilter{model_.settings().number("threshold"), hiddenClasses_}
                                                  : ResultFilter());
     const Page* current = currentPage();
-    regions_.setRegions(task, current != nullptr && current->result ? items_.filter().apply(current->result->regions)
-                                                                    : std::vector<Region>());
+    const std::optional<PageResult>& result = part_ || current == nullptr ? part_ : current->result;
+    regions_.setRegions(task, result ? items_.filter().apply(result->regions) : std::vector<Region>());
     Q_EMIT changed();
 }
 

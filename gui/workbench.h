@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/workspace/pace.h"
 #include "gui/active_model.h"
 #include "gui/item_list_model.h"
 #include "gui/labels/archive.h"
@@ -32,11 +33,14 @@ public:
     /// Set while anything slow is going on.
     std::optional<Progress> progress() const;
     bool isAboutToRead() const { return wantsCurrent_; }
-    /// With only the regions that pass the filter, or while labelling with a person's labels in their place.
-    Page shownPage(int row);
+    /// With only the regions that pass the filter, or with a person's labels in their place: while labelling, or if
+    /// it `prefersLabels`.
+    Page shownPage(int row, bool prefersLabels = false);
 
-    /// Replaces the open items, unless `paths` hold none.
-    void open(const QStringList& paths);
+    /// Replaces the open items, unless `paths` hold none, and shows the file `first` if it is among them.
+    void open(const QStringList& paths, const QString& first = {});
+    /// A folder that has no images of its own gives those of its subfolders anyway.
+    void setOpensSubfolders(bool opens) { opensSubfolders_ = opens; }
     /// Opens the images among `paths`, and reports the parts of a model.
     void accept(const QStringList& paths);
     /// Does nothing, and returns false, if the user wants to keep what could not be saved.
@@ -47,6 +51,10 @@ public:
 
     /// Decodes and reads the item in view again.
     void readCurrent();
+    /// The results of a part of the item in view stand in for its own until they are dropped. They are never stored.
+    void readPart(const Area& part);
+    bool showsPart() const { return part_.has_value(); }
+    void dropPart();
     /// Reads every item that has no result yet, and keeps the results in the folder's file if it can be written.
     void readAll();
     void setPaused(bool isPaused);
@@ -64,6 +72,7 @@ Q_SIGNALS:
     void changed();
     /// The worker is now inside a reading.
     void readingBegan();
+    void partRequested();
     void modelDropped(const glyphscope::ModelChoice& parts);
     void openFailed(const QString& message);
 
@@ -89,6 +98,9 @@ private:
     bool isPaused_ = false;
     bool isLabelling_ = false;
     bool wantsNext_ = false;
+    bool opensSubfolders_ = false;
+    std::optional<PageResult> part_;
+    Pace pace_;
     std::optional<int> batchRow_; ///< Every row before it is settled.
     int readingRow_ = -1;
 
@@ -99,6 +111,7 @@ private:
     Ticket listing_;
     Ticket decoding_;
     Ticket reading_;
+    Ticket readingPart_;
 };
 
 } // namespace glyphscope::gui

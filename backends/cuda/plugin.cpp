@@ -15,24 +15,27 @@ DeviceInfo whyNone(cudaError_t status) {
     int driver = 0;
     cudaDriverGetVersion(&driver);
     if (driver == 0 || status == cudaErrorStubLibrary) {
-        return {.problem = "NVIDIA's driver is not installed",
-                .remedy = "Install the package nvidia-driver, and restart the computer."};
+        return {.problem = translatable("NVIDIA's driver is not installed"),
+                .remedy = translatable("Install the package nvidia-driver, and restart the computer.")};
     }
     switch (status) {
     case cudaErrorInsufficientDriver:
         return {.problem = join("NVIDIA's driver is too old: it has CUDA ", versionText(driver),
                                 ", and this build needs ", CUDART_VERSION / 1000, ".0"),
-                .remedy = "Update the driver, or use the card through OpenCL with the package nvidia-opencl-icd."};
+                .remedy = translatable(
+                    "Update the driver, or use the card through OpenCL with the package nvidia-opencl-icd.")};
     case cudaErrorSystemDriverMismatch:
-        return {.problem = "NVIDIA's kernel module and libraries differ in version", .remedy = "Restart the computer."};
+        return {.problem = translatable("NVIDIA's kernel module and libraries differ in version"),
+                .remedy = translatable("Restart the computer.")};
     case cudaSuccess:
     case cudaErrorNoDevice:
-        return {.problem = "NVIDIA's driver finds no GPU",
-                .remedy = "See whether nvidia-smi lists one, and that CUDA_VISIBLE_DEVICES does not hide it."};
+        return {.problem = translatable("NVIDIA's driver finds no GPU"),
+                .remedy =
+                    translatable("See whether nvidia-smi lists one, and that CUDA_VISIBLE_DEVICES does not hide it.")};
     default:
         return {.problem = join("NVIDIA's driver fails with ", cudaGetErrorName(status), " (",
                                 cudaGetErrorString(status), ')'),
-                .remedy = "Restart the computer, or reinstall the driver."};
+                .remedy = translatable("Restart the computer, or reinstall the driver.")};
     }
 }
 
@@ -69,10 +72,11 @@ void survey(const std::function<void(const DeviceInfo&)>& found) {
             const auto is = [&](cudaError_t status) {
                 return info.problem.find(cudaGetErrorName(status)) != std::string::npos;
             };
-            info.remedy = is(cudaErrorNoKernelImageForDevice) || is(cudaErrorUnsupportedPtxVersion)
-                              ? "This build has no code for the card. Build it on this machine, or use the card "
-                                "through OpenCL with the package nvidia-opencl-icd."
-                              : "See whether nvidia-smi shows another program on it, and start Glyphscope again.";
+            info.remedy =
+                is(cudaErrorNoKernelImageForDevice) || is(cudaErrorUnsupportedPtxVersion)
+                    ? translatable("This build has no code for the card. Build it on this machine, or use the card "
+                                   "through OpenCL with the package nvidia-opencl-icd.")
+                    : translatable("See whether nvidia-smi shows another program on it, and start Glyphscope again.");
         }
         found(info);
     }
@@ -85,7 +89,7 @@ std::shared_ptr<Device> open(const DeviceOptions& options) {
 } // namespace
 } // namespace glyphscope::cuda
 
-extern "C" __attribute__((visibility("default"))) const glyphscope::PluginEntry* glyphscopePlugin() {
+GLYPHSCOPE_EXPORT const glyphscope::PluginEntry* glyphscopePlugin() {
     static constexpr glyphscope::PluginEntry kEntry{glyphscope::kPluginAbi, glyphscope::cuda::open,
                                                     glyphscope::cuda::survey};
     return &kEntry;

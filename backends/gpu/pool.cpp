@@ -80,17 +80,17 @@ void Pool::releaseIdle() {
 void Pool::refuse(std::size_t bytes) {
     const std::uint64_t total = runtime_.info().memoryBytes;
     const std::optional<std::size_t> known = runtime_.freeBytes();
-    std::string state =
-        join(known ? "" : "at most ", mebibytes(known.value_or(total - std::min<std::uint64_t>(use_.reserved, total))),
-             " free of ", mebibytes(total));
-    const char* remedy = "Close any other program that holds the GPU";
+    std::string state = phrase(known ? "" : "at most ",
+                               mebibytes(known.value_or(total - std::min<std::uint64_t>(use_.reserved, total))),
+                               " free of ", mebibytes(total));
+    const char* remedy = translatable("Close any other program that holds the GPU");
     if (bytes > largestBlock_) {
-        state += join(", and its largest allocation is ", mebibytes(largestBlock_));
-        remedy = "Choose a smaller model";
+        state += phrase(", and its largest allocation is ", mebibytes(largestBlock_));
+        remedy = translatable("Choose a smaller model");
     } else if (cap_ > 0 && use_.reserved + bytes > cap_) {
-        state = join(mebibytes(cap_ - use_.reserved), " free of the ", mebibytes(cap_), " cap (the device has ", state,
-                     ')');
-        remedy = "Raise the cap (--device-memory)";
+        state = phrase(mebibytes(cap_ - use_.reserved), " free of the ", mebibytes(cap_), " cap (the device has ",
+                       state, ')');
+        remedy = translatable("Raise the cap (--device-memory)");
     }
     fail(ErrorKind::DeviceMemory, name_, " (", runtime_.info().title, ") is out of memory: ", mebibytes(bytes), " (",
          bytes, " bytes) requested, ", state, ". ", remedy,

@@ -13,6 +13,7 @@ Queue::Queue(std::unique_ptr<Runtime> runtime, const std::string& name, const De
       groupSize_(static_cast<int>(std::bit_floor<unsigned>(std::min<int>(runtime_->largestGroup(), kLargestGroup)))),
       usesHalf_(options.halfPrecision),
       usesLibrary_(options.usesGemmLibrary && (!usesHalf_ || runtime_->gemmHasHalf())) {
+    translator = options.hostTranslator;
     if (groupSize_ < kTileDepth) {
         fail(ErrorKind::Backend, "its groups hold ", groupSize_, " threads, and our kernels need ", +kTileDepth);
     }

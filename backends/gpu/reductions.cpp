@@ -131,6 +131,9 @@ void prepare(const op::ArgExtreme& extreme, StepBuilder& step) {
 }
 
 void prepare(const op::BestClass& best, StepBuilder& step) {
+    if (step.request.has(1)) {
+        decline("it has weights");
+    }
     const std::size_t axis = axisOfInput(step, -1);
     Folding how{};
     how.givesValue = 1;

@@ -12,24 +12,64 @@ HWY_BEFORE_NAMESPACE();
 namespace glyphscope::onednn::HWY_NAMESPACE {
 namespace {
 
-/// erfc(z) for z in [0, 6], within 1e-6: Abramowitz and Stegun, formula 7.1.28. It needs no exponential.
-HWY_INLINE Vector erfc(Vector z) {
-    Vector p = hn::MulAdd(splat(0.0000430638F), z, splat(0.0002765672F));
-    p = hn::MulAdd(p, z, splat(0.0001520143F));
-    p = hn::MulAdd(p, z, splat(0.0092705272F));
-    p = hn::MulAdd(p, z, splat(0.0422820123F));
-    p = hn::MulAdd(p, z, splat(0.0705230784F));
-    p = hn::MulAdd(p, z, splat(1));
-    p = p * p;
-    p = p * p;
-    p = p * p;
-    return splat(1) / (p * p);
+/// Several vectors that go through each step together. One alone would wait for its own results most of the time.
+template <std::size_t kCount>
+using Bundle = std::array<Vector, kCount>;
+
+template <std::size_t kCount, typename Step>
+HWY_INLINE Bundle<kCount> bundleOf(Step step) {
+    Bundle<kCount> result;
+    unrolled<kCount>([&](Dim i) HWY_ATTR { result[i] = step(i); });
+    return result;
 }
 
-HWY_INLINE Vector gelu(Vector x) {
-    const Vector z = hn::Min(splat(6), hn::Abs(x) * splat(std::numbers::sqrt2_v<float> / 2));
-    return hn::NegMulAdd(z * splat(std::numbers::sqrt2_v<float> / 2), erfc(z), hn::Max(splat(0), x));
+/// The highest power's coefficient comes first.
+template <std::size_t kCount, std::size_t kTerms>
+HWY_INLINE Bundle<kCount> polynomial(const Bundle<kCount>& x, const std::array<float, kTerms>& coefficients) {
+    Bundle<kCount> sum = bundleOf<kCount>([&](Dim /*i*/) HWY_ATTR { return splat(coefficients[0]); });
+    unrolled<kTerms - 1>([&](Dim term) HWY_ATTR {
+        sum = bundleOf<kCount>([&](Dim i) HWY_ATTR { return hn::MulAdd(sum[i], x[i], splat(coefficients[term + 1])); });
+    });
+    return sum;
 }
+
+/// 1 / erfc(z) for z in [0, 6]; erfc is within 1e-6. Abramowitz and Stegun, formula 7.1.28, needs no exponential.
+template <std::size_t kCount>
+HWY_INLINE Bundle<kCount> inverseOfErfc(const Bundle<kCount>& z) {
+    Bundle<kCount> p = polynomial(
+        z, std::array{0.0000430638F, 0.0002765672F, 0.0001520143F, 0.0092705272F, 0.0422820123F, 0.0705230784F, 1.0F});
+    unrolled<4>([&](Dim /*squaring*/) HWY_ATTR { p = bundleOf<kCount>([&](Dim i) HWY_ATTR { return p[i] * p[i]; }); });
+    return p;
+}
+
+HWY_INLINE Vector erf(Vector x) {
+    return hn::CopySign(splat(1) - splat(1) / inverseOfErfc<1>({hn::Min(splat(6), hn::Abs(x))})[0], x);
+}
+
+struct Gelu {
+    template <std::size_t kCount>
+    HWY_INLINE Bundle<kCount> operator()(const Bundle<kCount>& x) const {
+        const Vector half = splat(std::numbers::sqrt2_v<float> / 2);
+        const auto z = bundleOf<kCount>([&](Dim i) HWY_ATTR { return hn::Min(splat(6), hn::Abs(x[i]) * half); });
+        const Bundle<kCount> inverse = inverseOfErfc(z);
+        return bundleOf<kCount>(
+            [&](Dim i) HWY_ATTR { return hn::NegMulAdd(half, z[i] / inverse[i], hn::Max(splat(0), x[i])); });
+    }
+};
+
+/// x (1/2 + x P(x^2)), with P fitted for the least largest error, and to reach 0 and x at its limits.
+struct RoughGelu {
+    template <std::size_t kCount>
+    HWY_INLINE Bundle<kCount> operator()(const Bundle<kCount>& x) const {
+        constexpr float kLimit = 4.0F;
+        const auto near = bundleOf<kCount>([&](Dim i) HWY_ATTR { return clamp(x[i], -kLimit, kLimit); });
+        const Bundle<kCount> p =
+            polynomial(bundleOf<kCount>([&](Dim i) HWY_ATTR { return near[i] * near[i]; }),
+                       std::array{2.258821841e-08F, -1.588827670e-06F, 4.776389770e-05F, -8.121875826e-04F,
+                                  8.763691519e-03F, -6.455441335e-02F, 3.978702671e-01F});
+        return bundleOf<kCount>([&](Dim i) HWY_ATTR { return x[i] * hn::MulAdd(near[i], p[i], splat(0.5F)); });
+    }
+};
 
 HWY_INLINE Vector geluTanh(Vector x) {
     constexpr float kTwiceRootOfTwoOverPi = 1.5957691216F;
@@ -43,23 +83,42 @@ HWY_INLINE Vector mish(Vector x) {
     return x * (n / (n + splat(2)));
 }
 
+template <typename Load, typename Activate, typename Store>
+HWY_INLINE void applyInBundles(Dim count, Load load, Activate activate, Store store) {
+    Dim done = 0;
+    for (; done + 4 * kLanes <= count; done += 4 * kLanes) {
+        const Bundle<4> x = activate(bundleOf<4>([&](Dim i) HWY_ATTR { return load(done + i * kLanes, Whole{}); }));
+        unrolled<4>([&](Dim i) HWY_ATTR { store(x[i], done + i * kLanes, Whole{}); });
+    }
+    forEachVector(count - done, [&](Dim i, auto access) HWY_ATTR {
+        store(activate(Bundle<1>{load(done + i, access)})[0], done + i, access);
+    });
+}
+
+/// `activate` takes a vector, or else a bundle.
 template <typename Activate>
-void applyWith(const Epilogue& epilogue, const EpilogueBlock& block, Activate activate) {
+HWY_FLATTEN void applyWith(const Epilogue& epilogue, const EpilogueBlock block, Activate activate) {
+    constexpr bool kBundles = std::is_same_v<Activate, Gelu> || std::is_same_v<Activate, RoughGelu>;
     const Vector scale = splat(epilogue.scale);
     const Vector shift = splat(epilogue.shift);
-    const float* bias = block.bias;
     for (Dim row = 0; row < block.rows; ++row) {
         const float* source = block.source + row * block.sourceStride;
         const float* residual = block.residual != nullptr ? block.residual + row * block.targetStride : nullptr;
         float* target = block.target + row * block.targetStride;
-        forEachVector(block.columns, [=](Dim i, auto access) HWY_ATTR {
-            Vector x = access.load(source + i);
-            if (bias != nullptr) {
-                x = x + access.load(bias + i);
-            }
-            x = hn::MulAdd(activate(x), scale, shift);
+        const auto load = [&](Dim i, auto access) HWY_ATTR {
+            return block.bias != nullptr ? access.load(source + i) + access.load(block.bias + i)
+                                         : access.load(source + i);
+        };
+        const auto store = [&](Vector x, Dim i, auto access) HWY_ATTR {
+            x = hn::MulAdd(x, scale, shift);
             access.store(residual != nullptr ? x + access.load(residual + i) : x, target + i);
-        });
+        };
+        if constexpr (kBundles) {
+            applyInBundles(block.columns, load, activate, store);
+        } else {
+            forEachVector(block.columns,
+                          [&](Dim i, auto access) HWY_ATTR { store(activate(load(i, access)), i, access); });
+        }
     }
 }
 
@@ -80,11 +139,10 @@ void applyUpToResidual(const Epilogue& epilogue, const EpilogueBlock& block) {
     case Function::HardSigmoid: return with(hardSigmoid);
     case Function::HardSwish: return with([=](Vector x) HWY_ATTR { return x * hardSigmoid(x); });
     case Function::Swish: return with([](Vector x) HWY_ATTR { return x * sigmoid(x); });
-    case Function::Gelu: return with([](Vector x) HWY_ATTR { return gelu(x); });
+    case Function::Gelu: return block.isRough ? with(RoughGelu()) : with(Gelu());
     case Function::GeluTanh: return with([](Vector x) HWY_ATTR { return geluTanh(x); });
     case Function::Mish: return with([](Vector x) HWY_ATTR { return mish(x); });
-    case Function::Erf:
-        return with([](Vector x) HWY_ATTR { return hn::CopySign(splat(1) - erfc(hn::Min(splat(6), hn::Abs(x))), x); });
+    case Function::Erf: return with([](Vector x) HWY_ATTR { return erf(x); });
     case Function::Sqrt: return with([](Vector x) HWY_ATTR { return hn::Sqrt(x); });
     case Function::Neg: return with([](Vector x) HWY_ATTR { return hn::Neg(x); });
     case Function::Abs: return with([](Vector x) HWY_ATTR { return hn::Abs(x); });

@@ -3,6 +3,7 @@
 #include "backends/onednn/fused_output.h"
 #include "backends/onednn/images.h"
 #include "backends/onednn/kernels.h"
+#include "backends/onednn/vector_loops.h"
 
 namespace glyphscope::onednn {
 namespace {
@@ -38,8 +39,11 @@ public:
                 const Image& image = images_[index];
                 const float* pixels = input + image.firstInputPixel * channels_ + group * groupChannels_;
                 const Dim width = image.sweeps.x.output;
-                for (Dim pixel = begin; pixel < end; ++pixel) {
-                    next = copyPatch(image.sweeps, pixels, pixel / width, pixel % width, next);
+                for (Dim pixel = begin; pixel < end;) {
+                    const Dim stretch = std::min(wholePatchesFrom(image.sweeps.x, pixel % width), end - pixel);
+                    next = stretch > 0 ? copyStretch(image.sweeps, pixels, pixel / width, pixel % width, stretch, next)
+                                       : copyPatch(image.sweeps, pixels, pixel / width, pixel % width, next);
+                    pixel += std::max<Dim>(stretch, 1);
                 }
             });
             return buffer;
@@ -56,15 +60,34 @@ private:
         return distance % sweep.stride == 0 ? distance / sweep.stride : -1;
     }
 
+    /// How many windows from `column` on have each of their rows in one piece of the input.
+    Dim wholePatchesFrom(const Sweep& x, Dim column) const {
+        const Dim room = x.input - x.source(column, x.kernel);
+        const bool isWhole =
+            !transposed_ && x.dilation == 1 && channels_ == groupChannels_ && x.source(column, 0) >= 0 && room >= 0;
+        return isWhole ? std::min(room / x.stride + 1, x.output - column) : 0;
+    }
+
+    float* copyStretch(const Sweeps& sweeps, const float* pixels, Dim row, Dim column, Dim count, float* next) const {
+        const auto& [y, x] = sweeps;
+        const Dim length = x.kernel * channels_;
+        const Dim patch = y.kernel * length;
+        if (y.firstTap(row) > 0 || y.endTap(row) < y.kernel) {
+            std::fill_n(next, count * patch, 0.0F);
+        }
+        for (Dim ky = y.firstTap(row); ky < y.endTap(row); ++ky) {
+            copyRuns(pixels + (y.source(row, ky) * x.input + x.source(column, 0)) * channels_, x.stride * channels_,
+                     next + ky * length, patch, count, length);
+        }
+        return next + count * patch;
+    }
+
     float* copyPatch(const Sweeps& sweeps, const float* pixels, Dim row, Dim column, float* next) const {
         const auto& [y, x] = sweeps;
-        const bool contiguous = !transposed_ && x.dilation == 1 && channels_ == groupChannels_ &&
-                                x.source(column, 0) >= 0 && x.source(column, x.kernel) <= x.input;
-        const Dim tapsAtOnce = contiguous ? x.kernel : 1;
-        const Dim count = tapsAtOnce * groupChannels_;
+        const Dim count = groupChannels_;
         for (Dim ky = 0; ky < y.kernel; ++ky) {
             const Dim sourceY = sourceOf(y, row, ky);
-            for (Dim kx = 0; kx < x.kernel; kx += tapsAtOnce) {
+            for (Dim kx = 0; kx < x.kernel; ++kx) {
                 const Dim sourceX = sourceOf(x, column, kx);
                 const bool inside = sourceY >= 0 && sourceY < y.input && sourceX >= 0 && sourceX < x.input;
                 next = inside ? std::copy_n(pixels + (sourceY * x.input + sourceX) * channels_, count, next)
@@ -161,6 +184,9 @@ Prepared prepare(const op::Conv& conv, const StepRequest& request, NodeState& st
     }
     if (const auto refusal = refuseEpilogue(request, products)) {
         return *refusal;
+    }
+    if (request.precision == Precision::Float32 && suitsWinograd(conv, weights)) {
+        return prepareWinograd(conv, request, state);
     }
     const bool depthwise = weights[0] == conv.groups && weights[1] == 1;
     return depthwise ? prepareDepthwise(conv, request, state)

@@ -35,7 +35,7 @@ void FusedOutput::store(const ProductTile& tile) const {
     }
     applyEpilogue(epilogue, {tile.values, tile.stride, target, width, tile.rows, tile.columns,
                              bias != nullptr ? bias + tile.firstColumn : nullptr,
-                             residual != nullptr ? residual + start : nullptr});
+                             residual != nullptr ? residual + start : nullptr, tile.isRough});
 }
 
 } // namespace glyphscope::onednn

@@ -15,19 +15,27 @@ namespace glyphscope::onednn {
 struct NodeState {
     Workers workers;
     /// By part (group or direction) and tile height, so there are a few at most.
-    std::map<std::pair<Dim, Dim>, PackedMatrix> matrices{};
+    std::map<std::pair<Dim, Dim>, std::unique_ptr<PackedMatrix>> matrices{};
     std::vector<float> table{};
+    /// What the request in hand allows, and then what its step uses.
+    Precision allowed = Precision::Float32;
+    Precision used = Precision::Float32;
 
     /// Packs the matrix when it is first asked for.
     const PackedMatrix& matrix(Dim part, Dim depth, Dim columns, Dim tileRows,
                                const PackedMatrix::ColumnSource& source) {
-        return matrices.try_emplace({part, tileRows}, depth, columns, tileRows, source).first->second;
+        std::unique_ptr<PackedMatrix>& packed = matrices[{part, tileRows}];
+        if (!packed) {
+            packed = packMatrix({depth, columns, tileRows, allowed}, source, workers);
+        }
+        used = std::max(used, packed->precision());
+        return *packed;
     }
 
     std::size_t bytes() const {
         std::size_t sum = table.size() * sizeof(float);
         for (const auto& [key, packed] : matrices) {
-            sum += packed.bytes();
+            sum += packed ? packed->bytes() : 0;
         }
         return sum;
     }
@@ -37,11 +45,16 @@ struct NodeState {
 Prepared prepare(const op::Conv& conv, const StepRequest& request, NodeState& state);
 Prepared prepare(const op::ConvTranspose& conv, const StepRequest& request, NodeState& state);
 
+// winograd.cpp
+bool suitsWinograd(const op::Conv& conv, const Shape& weights);
+Step prepareWinograd(const op::Conv& conv, const StepRequest& request, NodeState& state);
+
 // sliding.cpp
 Step prepareDepthwise(const op::Conv& conv, const StepRequest& request, NodeState& state);
 Prepared prepare(const op::Pool& pool, const StepRequest& request, NodeState& state);
 
 // matmul.cpp, lstm.cpp
+Prepared prepareBestOfProduct(const op::BestClass& best, const StepRequest& request, NodeState& state);
 Prepared prepare(const op::MatMul& matMul, const StepRequest& request, NodeState& state);
 Prepared prepare(const op::Lstm& lstm, const StepRequest& request, NodeState& state);
 

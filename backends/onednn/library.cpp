@@ -34,8 +34,9 @@ dnnl::memory::desc floats(const dnnl::memory::dims& dims, Tag tag) {
     return {dims, dnnl::memory::data_type::f32, tag};
 }
 
-std::size_t cacheLines(std::size_t bytes) {
-    return roundUp(static_cast<Dim>(bytes), 64);
+bool hasInstructions(dnnl::cpu_isa wanted) {
+    const auto bits = static_cast<unsigned>(wanted);
+    return (static_cast<unsigned>(dnnl::get_effective_cpu_isa()) & bits) == bits;
 }
 
 // A 1x1 convolution, since oneDNN 2's matmul packs no weights on AVX2.
@@ -54,17 +55,112 @@ Description describeProduct(Dim rows, Dim depth, Dim columns) {
 #endif
 }
 
+Dim libraryPanelWidth(Dim columns) {
+    return columns <= kWidestPanel ? columns : roundUp(ceilDiv(columns, ceilDiv(columns, kWidestPanel)), kWidestVector);
+}
+
+class LibraryMatrix final : public PackedMatrix {
+public:
+    LibraryMatrix(const Form& form, const ColumnSource& source)
+        : PackedMatrix(form, libraryPanelWidth(form.columns)),
+          description_(describeProduct(tileRows(), depth(), panelWidth())), product_(description_) {
+        std::vector<float> weights(panelWidth() * depth());
+        dnnl::memory plain(floats({panelWidth(), depth(), 1, 1}, Tag::oihw), engine(), weights.data());
+        dnnl::stream stream(engine());
+        for (Dim first = 0; first < columns(); first += panelWidth()) {
+            std::ranges::fill(weights, 0.0F);
+            for (Dim column = first; column < std::min(first + panelWidth(), columns()); ++column) {
+                source(column, &weights[(column - first) * depth()]);
+            }
+            std::ranges::transform(weights, weights.begin(), flushSubnormal);
+            dnnl::memory& packed = panels_.emplace_back(description_.weights_desc(), engine());
+            dnnl::reorder(plain, packed).execute(stream, plain, packed);
+            stream.wait();
+        }
+    }
+
+    std::string kernelName() const override { return description_.impl_info_str(); }
+    std::size_t bytes() const override { return panels_.size() * description_.weights_desc().get_size(); }
+    std::size_t scratchBytes() const override {
+        return tileBytes() + productBytes() + inCacheLines(description_.scratchpad_desc().get_size());
+    }
+    std::unique_ptr<Multiplier> multiplier(std::byte* scratch) const override {
+        return guarded([&] { return std::make_unique<Use>(*this, scratch); });
+    }
+
+private:
+    class Use final : public Multiplier {
+    public:
+        Use(const LibraryMatrix& matrix, std::byte* scratch)
+            : matrix_(matrix), buffer_(reinterpret_cast<float*>(scratch)),
+              sums_(reinterpret_cast<float*>(scratch + matrix.tileBytes())), stream_(engine()),
+              tile_(matrix.description_.src_desc(), engine(), buffer_),
+              result_(matrix.description_.dst_desc(), engine(), sums_),
+              scratchpad_(matrix.description_.scratchpad_desc(), engine(),
+                          scratch + matrix.tileBytes() + matrix.productBytes()) {}
+
+        float* tileBuffer() const override { return buffer_; }
+
+        void load(const float* tile, Dim rows) override {
+            if (rows < matrix_.tileRows()) { // The primitive always reads a whole tile.
+                if (tile != buffer_) {
+                    std::copy_n(tile, rows * matrix_.depth(), buffer_);
+                }
+                std::fill(buffer_ + rows * matrix_.depth(), buffer_ + matrix_.tileRows() * matrix_.depth(), 0.0F);
+                tile = buffer_;
+            }
+            guarded([&] { tile_.set_data_handle(const_cast<float*>(tile)); });
+        }
+
+        float* multiply(Dim panel) override {
+            guarded([&] {
+                // The C call, since the C++ one builds a hash map every time.
+                const std::array<dnnl_exec_arg_t, 4> arguments{{{DNNL_ARG_SRC, tile_.get()},
+                                                                {DNNL_ARG_WEIGHTS, matrix_.panels_[panel].get()},
+                                                                {DNNL_ARG_DST, result_.get()},
+                                                                {DNNL_ARG_SCRATCHPAD, scratchpad_.get()}}};
+                dnnl::error::wrap_c_api(
+                    dnnl_primitive_execute(matrix_.product_.get(), stream_.get(), arguments.size(), arguments.data()),
+                    "a matrix product failed");
+                stream_.wait();
+            });
+            return sums_;
+        }
+
+    private:
+        const LibraryMatrix& matrix_;
+        float* buffer_;
+        float* sums_;
+        dnnl::stream stream_;
+        dnnl::memory tile_;
+        dnnl::memory result_;
+        dnnl::memory scratchpad_;
+    };
+
+    std::size_t tileBytes() const { return inCacheLines(description_.src_desc().get_size()); }
+    std::size_t productBytes() const { return inCacheLines(description_.dst_desc().get_size()); }
+
+    Description description_;
+    dnnl::convolution_forward product_;
+    std::vector<dnnl::memory> panels_; ///< Sized by oneDNN: its blocked layouts are larger than their shapes.
+};
+
 } // namespace
 
 VectorWidth vectorWidth() {
-    const auto has = [](dnnl::cpu_isa wanted) {
-        const auto bits = static_cast<unsigned>(wanted);
-        return (static_cast<unsigned>(dnnl::get_effective_cpu_isa()) & bits) == bits;
-    };
-    if (has(dnnl::cpu_isa::avx512_core)) {
+    if (hasInstructions(dnnl::cpu_isa::avx512_core)) {
         return VectorWidth::Avx512;
     }
-    return has(dnnl::cpu_isa::avx2) ? VectorWidth::Avx2 : VectorWidth::Narrow;
+    return hasInstructions(dnnl::cpu_isa::avx2) ? VectorWidth::Avx2 : VectorWidth::Narrow;
+}
+
+bool multipliesBytes() {
+    return hasInstructions(vectorWidth() == VectorWidth::Avx512 ? dnnl::cpu_isa::avx512_core_vnni
+                                                                : dnnl::cpu_isa::avx2_vnni);
+}
+
+bool multipliesBFloats() {
+    return hasInstructions(dnnl::cpu_isa::avx512_core_bf16);
 }
 
 std::string libraryVersion() {
@@ -72,97 +168,9 @@ std::string libraryVersion() {
     return join("oneDNN ", version.major, '.', version.minor, '.', version.patch);
 }
 
-struct PackedMatrix::Handles {
-    Description description;
-    dnnl::convolution_forward product;
-    std::vector<dnnl::memory> panels; ///< Sized by oneDNN: its blocked layouts are larger than their shapes.
-
-    std::size_t tileBytes() const { return cacheLines(description.src_desc().get_size()); }
-    std::size_t productBytes() const { return cacheLines(description.dst_desc().get_size()); }
-};
-
-PackedMatrix::PackedMatrix(Dim depth, Dim columns, Dim tileRows, const ColumnSource& source)
-    : depth_(depth), columns_(columns), tileRows_(tileRows),
-      panelWidth_(columns <= kWidestPanel ? columns
-                                          : roundUp(ceilDiv(columns, ceilDiv(columns, kWidestPanel)), kWidestVector)),
-      handles_(std::make_unique<Handles>()) {
+std::unique_ptr<PackedMatrix> packForLibrary(const PackedMatrix::Form& form, const PackedMatrix::ColumnSource& source) {
     const SingleThreaded alone;
-    guarded([&] {
-        handles_->description = describeProduct(tileRows_, depth_, panelWidth_);
-        handles_->product = dnnl::convolution_forward(handles_->description);
-        std::vector<float> weights(panelWidth_ * depth_);
-        dnnl::memory plain(floats({panelWidth_, depth_, 1, 1}, Tag::oihw), engine(), weights.data());
-        dnnl::stream stream(engine());
-        for (Dim first = 0; first < columns_; first += panelWidth_) {
-            std::ranges::fill(weights, 0.0F);
-            for (Dim column = first; column < std::min(first + panelWidth_, columns_); ++column) {
-                source(column, &weights[(column - first) * depth_]);
-            }
-            std::ranges::transform(weights, weights.begin(), flushSubnormal);
-            dnnl::memory& packed = handles_->panels.emplace_back(handles_->description.weights_desc(), engine());
-            dnnl::reorder(plain, packed).execute(stream, plain, packed);
-            stream.wait();
-        }
-    });
-}
-
-PackedMatrix::~PackedMatrix() = default;
-
-std::string PackedMatrix::kernelName() const {
-    return handles_->description.impl_info_str();
-}
-
-std::size_t PackedMatrix::bytes() const {
-    return handles_->panels.size() * handles_->description.weights_desc().get_size();
-}
-
-std::size_t PackedMatrix::scratchBytes() const {
-    return handles_->tileBytes() + handles_->productBytes() +
-           cacheLines(handles_->description.scratchpad_desc().get_size());
-}
-
-struct PackedMatrix::Multiplier::Handles {
-    Handles(const PackedMatrix::Handles& packed, std::byte* scratch)
-        : matrix(packed), buffer(reinterpret_cast<float*>(scratch)),
-          product(reinterpret_cast<float*>(scratch + packed.tileBytes())), stream(engine()),
-          tile(packed.description.src_desc(), engine(), buffer),
-          result(packed.description.dst_desc(), engine(), product),
-          scratchpad(packed.description.scratchpad_desc(), engine(),
-                     scratch + packed.tileBytes() + packed.productBytes()) {}
-
-    const PackedMatrix::Handles& matrix;
-    float* buffer;
-    float* product;
-    dnnl::stream stream;
-    dnnl::memory tile;
-    dnnl::memory result;
-    dnnl::memory scratchpad;
-};
-
-PackedMatrix::Multiplier::Multiplier(const PackedMatrix& matrix, std::byte* scratch)
-    : handles_(guarded([&] { return std::make_unique<Handles>(*matrix.handles_, scratch); })) {}
-
-PackedMatrix::Multiplier::~Multiplier() = default;
-
-float* PackedMatrix::Multiplier::tileBuffer() const {
-    return handles_->buffer;
-}
-
-float* PackedMatrix::Multiplier::multiply(const float* tile, Dim panel) {
-    Handles& own = *handles_;
-    guarded([&] {
-        own.tile.set_data_handle(const_cast<float*>(tile));
-        // The C call, since the C++ one builds a hash map every time.
-        const std::array<dnnl_exec_arg_t, 4> arguments{{{DNNL_ARG_SRC, own.tile.get()},
-                                                        {DNNL_ARG_WEIGHTS, own.matrix.panels[panel].get()},
-                                                        {DNNL_ARG_DST, own.result.get()},
-                                                        {DNNL_ARG_SCRATCHPAD, own.scratchpad.get()}}};
-        dnnl::error::wrap_c_api(
-            dnnl_primitive_execute(own.matrix.product.get(), own.stream.get(), arguments.size(), arguments.data()),
-            "a matrix product failed");
-        own.stream.wait();
-    });
-    return own.product;
+    return guarded([&] { return std::make_unique<LibraryMatrix>(form, source); });
 }
 
 void multiplyUnpacked(const MatrixView& a, const MatrixView& b, float alpha, Dim rows, Dim depth, Dim columns,

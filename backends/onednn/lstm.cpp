@@ -49,13 +49,13 @@ struct LstmStep {
                 });
             workers.run(ceilDiv(std::ssize(sequences), kNarrowTileRows), sequences.front().steps * hidden * hidden,
                         [&](Dim begin, Dim end, int worker) {
-                            PackedMatrix::Multiplier multiplier(*direction.fromState,
-                                                                scratch + worker * direction.fromState->scratchBytes());
+                            const auto multiplier =
+                                direction.fromState->multiplier(scratch + worker * direction.fromState->scratchBytes());
                             for (Dim first = begin * kNarrowTileRows; first < end * kNarrowTileRows;
                                  first += kNarrowTileRows) {
                                 advance(std::span(sequences).subspan(
                                             first, std::min(kNarrowTileRows, std::ssize(sequences) - first)),
-                                        index, gates, multiplier, buffers);
+                                        index, gates, *multiplier, buffers);
                             }
                         });
         }
@@ -80,9 +80,10 @@ struct LstmStep {
         }
 
         for (Dim step = 0, longest = std::ranges::max(group, {}, &Sequence::steps).steps; step < longest; ++step) {
+            multiplier.load(h, kNarrowTileRows);
             for (Dim panel = 0; panel < matrix.panels(); ++panel) {
                 const Dim column = panel * matrix.panelWidth();
-                applyEpilogue({}, {multiplier.multiply(h, panel), matrix.panelWidth(), &fromState[column], 4 * hidden,
+                applyEpilogue({}, {multiplier.multiply(panel), matrix.panelWidth(), &fromState[column], 4 * hidden,
                                    std::ssize(group), std::min(matrix.panelWidth(), 4 * hidden - column)});
             }
             for (Dim row = 0; row < std::ssize(group); ++row) {

@@ -82,9 +82,36 @@ void forEachPart(const Operand& whole, const std::vector<Operand>& parts, Dim ax
     }
 }
 
+/// Every image network begins with this, and runs of three values are the general copy's worst case.
+Step interleaveColours(const Operand& operand, const Workers& workers) {
+    Segments pixels;
+    for (const Shape& shape : operand.shapes) {
+        pixels.add(shape[2] * shape[3]);
+    }
+    Step step{"interleave", {Layout::Plain}, {{Layout::ChannelsLast, operand.denseBytes()}}};
+    step.run = [=](const Buffers& buffers) {
+        pixels.share(workers, 3, [&](std::size_t item, Dim begin, Dim end) {
+            const Dim plane = pixels.start(item + 1) - pixels.start(item);
+            const float* source = buffers.in(0) + 3 * pixels.start(item);
+            float* target = buffers.out() + 3 * pixels.start(item);
+            for (Dim pixel = begin; pixel < end; ++pixel) {
+                target[3 * pixel] = source[pixel];
+                target[3 * pixel + 1] = source[plane + pixel];
+                target[3 * pixel + 2] = source[2 * plane + pixel];
+            }
+        });
+    };
+    return step;
+}
+
 } // namespace
 
 Step prepareRelayout(const Operand& operand, Layout target, const Workers& workers) {
+    const auto isPicture = [](const Shape& shape) { return shape[0] == 1 && shape[1] == 3; };
+    if (target == Layout::ChannelsLast && operand.type == DataType::Float &&
+        std::ranges::all_of(operand.shapes, isPicture)) {
+        return interleaveColours(operand, workers);
+    }
     return copyView({{operand}, {operand}}, target, workers, [](std::size_t /*item*/, Placement& /*from*/) {});
 }
 

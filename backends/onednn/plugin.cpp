@@ -50,12 +50,27 @@ public:
                     workers_.count() == 1 ? " thread, " : " threads, ", libraryVersion());
     }
 
+    std::vector<Precision> fasterPrecisions() const override {
+        std::vector<Precision> faster;
+        // Products of words do twice the work of f32's on units that AVX2 has to spare, and AVX-512 has not.
+        if (multipliesBytes() || vectorWidth() == VectorWidth::Avx2) {
+            faster.push_back(Precision::Int8);
+        }
+        if (multipliesBFloats()) {
+            faster.push_back(Precision::BFloat16);
+        }
+        return faster;
+    }
+
     Kernel compile(const Node& node) override {
         return [operation = node.op,
                 state = std::make_shared<NodeState>(NodeState{workers_})](const StepRequest& request) {
+            state->allowed = request.precision;
+            state->used = Precision::Float32;
             Prepared prepared = prepareAny(operation, request, *state);
             if (Step* step = std::get_if<Step>(&prepared)) {
                 step->packedBytes = state->bytes();
+                step->precision = state->used;
             }
             return prepared;
         };
@@ -86,14 +101,17 @@ void matchVectorWidth() {
 
 std::shared_ptr<Device> open(const DeviceOptions& options) {
     static std::once_flag matched;
-    std::call_once(matched, matchVectorWidth);
+    std::call_once(matched, [&] {
+        matchVectorWidth();
+        translator = options.hostTranslator;
+    });
     return std::make_shared<CpuDevice>(options);
 }
 
 } // namespace
 } // namespace glyphscope::onednn
 
-extern "C" __attribute__((visibility("default"))) const glyphscope::PluginEntry* glyphscopePlugin() {
+GLYPHSCOPE_EXPORT const glyphscope::PluginEntry* glyphscopePlugin() {
     static constexpr glyphscope::PluginEntry kEntry{glyphscope::kPluginAbi, glyphscope::onednn::open};
     return &kEntry;
 }

@@ -191,6 +191,9 @@ Prepared prepare(const op::Softmax& softmax, const StepRequest& request, NodeSta
 }
 
 Prepared prepare(const op::BestClass& best, const StepRequest& request, NodeState& state) {
+    if (request.has(1)) {
+        return prepareBestOfProduct(best, request, state);
+    }
     return stepOverRows("best class", request, request.inputs[0].rank() - 1, state.workers,
                         [best](const Buffers& buffers, Dim row, Dim offset, Dim length) {
                             const RowWinner winner = bestOfRow(buffers.in(0) + offset, length, best.softmax);

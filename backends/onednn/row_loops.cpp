@@ -146,6 +146,23 @@ RowWinner bestOfRow(const float* source, Dim count, bool softmax) {
                                         HWY_ATTR { return boundedExp(access.load(source + i) - splat(largest)); })};
 }
 
+void enterRace(Race& race, float* scores, const float* bias, Dim first, Dim count) {
+    // Classes further behind would, all together, not change the sum by a rounding step.
+    constexpr float kNegligible = 27;
+    if (bias != nullptr) {
+        HWY_NAMESPACE::combineRuns(op::Binary::Kind::Add, {scores, false}, {bias, false}, scores, count);
+    }
+    const float largest = largestOf(scores, count);
+    if (largest < race.best - kNegligible) {
+        return;
+    }
+    if (largest > race.best) {
+        race = {first + bestOfRow(scores, count, false).index, largest, race.total * std::exp(race.best - largest)};
+    }
+    race.total += sumOf(count, [scores, best = splat(race.best)](Dim i, auto access)
+                                   HWY_ATTR { return boundedExp(access.load(scores + i) - best); });
+}
+
 } // namespace glyphscope::onednn::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -160,6 +177,7 @@ HWY_EXPORT(softmaxRow);
 HWY_EXPORT(softmaxColumns);
 HWY_EXPORT(blendPixels);
 HWY_EXPORT(bestOfRow);
+HWY_EXPORT(enterRace);
 
 bool isVectorised(op::Binary::Kind kind) {
     using enum op::Binary::Kind;
@@ -197,6 +215,10 @@ void blendPixels(const float* image, const GridTaps& taps, Dim channels, float* 
 
 RowWinner bestOfRow(const float* source, Dim count, bool softmax) {
     return HWY_DYNAMIC_DISPATCH(bestOfRow)(source, count, softmax);
+}
+
+void enterRace(Race& race, float* scores, const float* bias, Dim first, Dim count) {
+    HWY_DYNAMIC_DISPATCH(enterRace)(race, scores, bias, first, count);
 }
 
 } // namespace glyphscope::onednn

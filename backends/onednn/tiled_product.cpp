@@ -1,6 +1,21 @@
 #include "backends/onednn/tiled_product.h"
+#include "backends/onednn/strip_matrix.h"
 
 namespace glyphscope::onednn {
+
+std::unique_ptr<PackedMatrix> packMatrix(PackedMatrix::Form form, const PackedMatrix::ColumnSource& source,
+                                         const Workers& workers) {
+    constexpr Dim kLeastNarrowedDepth = 64;
+    constexpr Dim kLeastNarrowedColumns = 24;
+    if (form.depth < kLeastNarrowedDepth || form.columns < kLeastNarrowedColumns || form.tileRows < kTileRows) {
+        form.precision = Precision::Float32;
+    }
+    // With AVX2, oneDNN's f32 kernel is slower than ours.
+    if (form.precision == Precision::Float32 && (vectorWidth() != VectorWidth::Avx2 || getenv("LIB"))) {
+        return packForLibrary(form, source);
+    }
+    return std::make_unique<StripMatrix>(form, source, workers);
+}
 
 RowSource denseRows(const float* data, Dim depth) {
     return [data, depth](Dim firstRow, Dim /*rows*/, float* /*buffer*/) { return data + firstRow * depth; };
@@ -18,25 +33,16 @@ void multiplyTiled(const Workers& workers, const PackedMatrix& matrix, Dim rows,
     const Dim panels = matrix.panels();
     const std::size_t scratchEach = matrix.scratchBytes();
     workers.run(ceilDiv(rows, tileRows) * panels, tileRows * depth * width / 16, [&](Dim begin, Dim end, int worker) {
-        PackedMatrix::Multiplier multiplier(matrix, scratch + worker * scratchEach);
-        float* buffer = multiplier.tileBuffer();
-        const float* tile = nullptr;
+        const auto multiplier = matrix.multiplier(scratch + worker * scratchEach);
         for (Dim task = begin; task < end; ++task) {
             const Dim panel = task % panels;
             const Dim firstRow = task / panels * tileRows;
             const Dim count = std::min(tileRows, rows - firstRow);
             if (task == begin || panel == 0) {
-                tile = source(firstRow, count, buffer);
-                if (count < tileRows) { // The primitive always reads a whole tile.
-                    if (tile != buffer) {
-                        std::copy_n(tile, count * depth, buffer);
-                    }
-                    std::fill(buffer + count * depth, buffer + tileRows * depth, 0.0F);
-                    tile = buffer;
-                }
+                multiplier->load(source(firstRow, count, multiplier->tileBuffer()), count);
             }
             sink({firstRow, count, panel * width, std::min(width, matrix.columns() - panel * width),
-                  multiplier.multiply(tile, panel), width});
+                  multiplier->multiply(panel), width, matrix.precision() != Precision::Float32});
         }
     });
 }

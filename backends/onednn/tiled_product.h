@@ -18,11 +18,16 @@ struct ProductTile {
     Dim columns;
     float* values;
     Dim stride;
+    bool isRough = false; ///< It was made in a lower precision.
 };
 
 /// Gives rows [firstRow, firstRow + rows) of the left operand, either in place or after writing them to `buffer`.
 using RowSource = std::function<const float*(Dim firstRow, Dim rows, float* buffer)>;
 using TileSink = std::function<void(const ProductTile&)>;
+
+/// Small layers stay f32 whatever the form says: they would gain little, and lose the most.
+std::unique_ptr<PackedMatrix> packMatrix(PackedMatrix::Form form, const PackedMatrix::ColumnSource& source,
+                                         const Workers& workers);
 
 /// The source for rows that already lie one after another.
 RowSource denseRows(const float* data, Dim depth);

@@ -19,6 +19,7 @@ struct EpilogueBlock {
     Dim columns;
     const float* bias = nullptr;     ///< One per column.
     const float* residual = nullptr; ///< Laid out as the target.
+    bool isRough = false;            ///< Lets GELU be off by 0.0002.
 };
 
 bool isVectorised(Function function);
@@ -44,6 +45,9 @@ struct WindowRow {
 };
 
 void slideWindow(const WindowRow& job);
+
+/// Copies `runs` stretches of `length` values, whose starts lie a stride apart.
+void copyRuns(const float* source, Dim sourceStride, float* target, Dim targetStride, Dim runs, Dim length);
 
 // row_loops.cpp
 
@@ -72,5 +76,14 @@ struct RowWinner {
 };
 
 RowWinner bestOfRow(const float* source, Dim count, bool softmax);
+
+/// The best of a row's scores so far, and the sum of e^(score - best) over them.
+struct Race {
+    Dim index = 0;
+    float best = -std::numeric_limits<float>::infinity();
+    float total = 0;
+};
+/// Enters classes [first, first + count). It adds `bias`, which may be null, to their scores in place.
+void enterRace(Race& race, float* scores, const float* bias, Dim first, Dim count);
 
 } // namespace glyphscope::onednn

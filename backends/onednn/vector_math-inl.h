@@ -10,8 +10,9 @@
 
 #include <algorithm>
 #include <array>
+#include <numbers>
+#include <utility>
 
-#include <hwy/contrib/math/math-inl.h>
 #include <hwy/highway.h>
 
 HWY_BEFORE_NAMESPACE();
@@ -22,6 +23,19 @@ using Floats = hn::ScalableTag<float>;
 using Vector = hn::Vec<Floats>;
 inline constexpr Floats kFloats;
 inline constexpr Dim kLanes = hn::MaxLanes(kFloats);
+inline constexpr hn::RebindToSigned<Floats> kInts;
+using IntVector = hn::Vec<hn::RebindToSigned<Floats>>;
+
+template <typename Body, Dim... kIndices>
+HWY_INLINE void callForEach(Body body, std::integer_sequence<Dim, kIndices...> /*indices*/) {
+    (body(std::integral_constant<Dim, kIndices>()), ...);
+}
+
+/// A loop with no counter, so that arrays of vectors stay in registers. Its caller needs HWY_FLATTEN.
+template <Dim kCount, typename Body>
+HWY_INLINE void unrolled(Body body) {
+    callForEach(body, std::make_integer_sequence<Dim, kCount>());
+}
 
 HWY_INLINE Vector splat(float value) {
     return hn::Set(kFloats, value);
@@ -38,7 +52,11 @@ struct Whole {
 struct Part {
     std::size_t count;
 
-#if HWY_MEM_OPS_MIGHT_FAULT
+#if HWY_TARGET == HWY_AVX2
+    HWY_INLINE __m256i mask() const { return hn::VecFromMask(kInts, hn::FirstN(kInts, count)).raw; }
+    HWY_INLINE Vector load(const float* from) const { return {_mm256_maskload_ps(from, mask())}; }
+    HWY_INLINE void store(Vector value, float* to) const { _mm256_maskstore_ps(to, mask(), value.raw); }
+#elif HWY_MEM_OPS_MIGHT_FAULT
     HWY_INLINE Vector load(const float* from) const {
         std::array<float, kLanes> lanes{};
         std::copy_n(from, count, lanes.data());
@@ -80,7 +98,17 @@ HWY_INLINE Vector clamp(Vector x, float low, float high) {
 
 /// Limited to arguments whose results, and their reciprocals, are neither subnormal nor infinite.
 HWY_INLINE Vector boundedExp(Vector x) {
-    return hn::Exp(kFloats, clamp(x, -60, 60));
+    // e^x = 2^n e^r, where |r| <= ln(2) / 2 makes seven terms of the series enough.
+    constexpr float kRounder = 3 << 22; // Adding it leaves the nearest integer in the lowest bits.
+    x = clamp(x, -60, 60);
+    const Vector shifted = hn::MulAdd(x, splat(std::numbers::log2e_v<float>), splat(kRounder));
+    const Vector n = shifted - splat(kRounder);
+    const Vector r = hn::MulAdd(n, splat(2.12194440e-4F), hn::NegMulAdd(n, splat(0.693359375F), x));
+    const Vector square = r * r;
+    Vector power = hn::MulAdd(square, splat(1.0F / 720), hn::MulAdd(r, splat(1.0F / 120), splat(1.0F / 24)));
+    power = hn::MulAdd(square, power, hn::MulAdd(r, splat(1.0F / 6), splat(0.5F)));
+    power = hn::MulAdd(square, power, r + splat(1));
+    return power * hn::BitCast(kFloats, hn::ShiftLeft<23>(hn::BitCast(kInts, shifted) + hn::Set(kInts, 127)));
 }
 
 HWY_INLINE Vector sigmoid(Vector x) {

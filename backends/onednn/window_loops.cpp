@@ -13,7 +13,7 @@ namespace {
 using Mode = WindowRow::Mode;
 
 /// Neighbours computed together: they share each weight, and their sums do not wait for one another.
-constexpr Dim kBlockPixels = 6;
+constexpr Dim kBlockPixels = 8;
 
 template <Mode kMode>
 HWY_INLINE Vector include(Vector total, Vector x, Vector weight) {
@@ -25,54 +25,73 @@ HWY_INLINE Vector include(Vector total, Vector x, Vector weight) {
 
 /// Computes pixels [column, column + kPixels), whose windows all have the same taps inside the image.
 template <Mode kMode, Dim kPixels>
-HWY_INLINE void slideBlock(const WindowRow& job, Dim column) {
+HWY_NOINLINE HWY_FLATTEN void slideBlock(const WindowRow job, Dim column) {
     const Sweep y = job.sweeps.y;
     const Sweep x = job.sweeps.x;
     const Dim channels = job.channels;
     const Dim firstY = y.firstTap(job.row);
-    const Dim endY = y.endTap(job.row);
     const Dim firstX = x.firstTap(column);
-    const Dim endX = x.endTap(column);
+    const Dim tapsDown = y.endTap(job.row) - firstY;
+    const Dim tapsAcross = x.endTap(column) - firstX;
+    const Dim corner = (y.source(job.row, firstY) * x.input + x.source(column, firstX)) * channels;
     const Dim pixelStep = x.stride * channels;
+    const Dim tapStep = x.dilation * channels;
+    const Dim rowStep = y.dilation * x.input * channels;
+
     forEachVector(channels, [&](Dim channel, auto access) HWY_ATTR {
         const Vector empty = splat(kMode == Mode::Max ? -std::numeric_limits<float>::infinity() : 0);
+        const Vector start = job.bias != nullptr ? access.load(job.bias + channel) : empty;
         std::array<Vector, kPixels> totals;
-        totals.fill(job.bias != nullptr ? access.load(job.bias + channel) : empty);
-        for (Dim ky = firstY; ky < endY; ++ky) {
-            for (Dim kx = firstX; kx < endX; ++kx) {
-                const float* source =
-                    job.image + (y.source(job.row, ky) * x.input + x.source(column, kx)) * channels + channel;
-                const Vector weight = kMode == Mode::WeightedSum
-                                          ? access.load(job.weights + (ky * x.kernel + kx) * channels + channel)
-                                          : empty;
-#pragma GCC unroll 8
-                for (Dim pixel = 0; pixel < kPixels; ++pixel) {
-                    totals[pixel] = include<kMode>(totals[pixel], access.load(source + pixel * pixelStep), weight);
-                }
+        unrolled<kPixels>([&](Dim pixel) HWY_ATTR { totals[pixel] = start; });
+        for (Dim ky = 0; ky < tapsDown; ++ky) {
+            Dim source = corner + ky * rowStep + channel;
+            Dim tap = ((firstY + ky) * x.kernel + firstX) * channels + channel;
+            for (Dim left = tapsAcross; left > 0; --left, source += tapStep, tap += channels) {
+                const Vector weight = kMode == Mode::WeightedSum ? access.load(job.weights + tap) : empty;
+                unrolled<kPixels>([&](Dim pixel) HWY_ATTR {
+                    totals[pixel] =
+                        include<kMode>(totals[pixel], access.load(job.image + source + pixel * pixelStep), weight);
+                });
             }
         }
-#pragma GCC unroll 8
-        for (Dim pixel = 0; pixel < kPixels; ++pixel) {
+        unrolled<kPixels>([&](Dim pixel) HWY_ATTR {
             access.store(totals[pixel], job.target + (column + pixel) * channels + channel);
-        }
+        });
     });
 }
 
 template <Mode kMode>
 void slide(const WindowRow& job) {
     const Sweep& x = job.sweeps.x;
-    for (Dim column = 0; column < x.output;) {
-        const Dim last = column + kBlockPixels - 1;
-        if (last < x.output && x.source(column, 0) >= 0 && x.source(last, x.kernel - 1) < x.input) {
+    // The windows of columns [first, end) lie inside the image.
+    const Dim first = ceilDiv(std::max<Dim>(x.padBefore, 0), x.stride);
+    const Dim end = std::min(ceilDiv(std::max<Dim>(x.input - x.source(0, x.kernel - 1), 0), x.stride), x.output);
+    for (Dim column = 0; column < x.output; ++column) {
+        if (column >= first && column < end && end - first >= kBlockPixels) {
+            column = std::min(column, end - kBlockPixels); // The last block may repeat some pixels.
             slideBlock<kMode, kBlockPixels>(job, column);
-            column += kBlockPixels;
+            column += kBlockPixels - 1;
         } else {
-            slideBlock<kMode, 1>(job, column++);
+            slideBlock<kMode, 1>(job, column);
         }
     }
 }
 
 } // namespace
+
+void copyRuns(const float* source, Dim sourceStride, float* target, Dim targetStride, Dim runs, Dim length) {
+    for (; runs > 0; --runs, source += sourceStride, target += targetStride) {
+        if (length < kLanes) {
+            const Part part{static_cast<std::size_t>(length)};
+            part.store(part.load(source), target);
+            continue;
+        }
+        for (Dim i = 0; i < length - kLanes; i += kLanes) {
+            Whole::store(Whole::load(source + i), target + i);
+        }
+        Whole::store(Whole::load(source + length - kLanes), target + length - kLanes);
+    }
+}
 
 void slideWindow(const WindowRow& job) {
     switch (job.mode) {
@@ -89,6 +108,11 @@ HWY_AFTER_NAMESPACE();
 namespace glyphscope::onednn {
 
 HWY_EXPORT(slideWindow);
+HWY_EXPORT(copyRuns);
+
+void copyRuns(const float* source, Dim sourceStride, float* target, Dim targetStride, Dim runs, Dim length) {
+    HWY_DYNAMIC_DISPATCH(copyRuns)(source, sourceStride, target, targetStride, runs, length);
+}
 
 void slideWindow(const WindowRow& job) {
     HWY_DYNAMIC_DISPATCH(slideWindow)(job);

@@ -16,7 +16,7 @@ std::string shortfallOf(cl_device_id device) {
     }
     for (const cl_device_info needed : {CL_DEVICE_AVAILABLE, CL_DEVICE_COMPILER_AVAILABLE, CL_DEVICE_ENDIAN_LITTLE}) {
         if (query<cl_bool>(clGetDeviceInfo, device, needed) == CL_FALSE) {
-            return "it is switched off, has no compiler or is big-endian";
+            return translatable("it is switched off, has no compiler or is big-endian");
         }
     }
     return {};
@@ -38,7 +38,7 @@ DeviceInfo describe(cl_device_id device, std::string locator) {
                         static_cast<int>(query<std::size_t>(clGetDeviceInfo, device, CL_DEVICE_MAX_WORK_GROUP_SIZE)),
                     .addressBits = static_cast<int>(query<cl_uint>(clGetDeviceInfo, device, CL_DEVICE_ADDRESS_BITS)),
                     .problem = shortfallOf(device)};
-    info.remedy = info.problem.empty() ? "" : "Install a newer OpenCL driver for it.";
+    info.remedy = info.problem.empty() ? "" : translatable("Install a newer OpenCL driver for it.");
     return info;
 }
 

@@ -39,7 +39,7 @@ void survey(const std::function<void(const DeviceInfo&)>& found) {
             }
         } catch (const Error& error) {
             info.problem = error.what();
-            info.remedy = "Update or reinstall its OpenCL driver.";
+            info.remedy = translatable("Update or reinstall its OpenCL driver.");
         }
         found(info);
     }
@@ -57,7 +57,7 @@ std::shared_ptr<Device> open(const DeviceOptions& options) {
 } // namespace
 } // namespace glyphscope::opencl
 
-extern "C" __attribute__((visibility("default"))) const glyphscope::PluginEntry* glyphscopePlugin() {
+GLYPHSCOPE_EXPORT const glyphscope::PluginEntry* glyphscopePlugin() {
     static constexpr glyphscope::PluginEntry kEntry{glyphscope::kPluginAbi, glyphscope::opencl::open,
                                                     glyphscope::opencl::survey};
     return &kEntry;

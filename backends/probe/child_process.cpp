@@ -19,6 +19,14 @@ namespace {
 using Time = std::chrono::steady_clock;
 constexpr int kPollMilliseconds = 20;
 
+int openPipe(std::array<int, 2>& ends) {
+#ifdef __APPLE__
+    return pipe(ends.data()) | fcntl(ends[0], F_SETFD, FD_CLOEXEC) | fcntl(ends[1], F_SETFD, FD_CLOEXEC);
+#else
+    return pipe2(ends.data(), O_CLOEXEC);
+#endif
+}
+
 /// Gives an error number, or 0.
 int spawn(pid_t& child, std::vector<std::string>& command, const Variables& variables, int answers) {
     std::vector<char*> arguments;
@@ -66,7 +74,7 @@ ChildOutcome runChild(std::vector<std::string> command, const Variables& variabl
                       const std::stop_token& stop) {
     std::array<int, 2> ends{-1, -1};
     pid_t child = 0;
-    const int problem = pipe2(ends.data(), O_CLOEXEC) != 0 ? errno : spawn(child, command, variables, ends[1]);
+    const int problem = openPipe(ends) != 0 ? errno : spawn(child, command, variables, ends[1]);
     close(ends[1]);
     std::string text;
     int status = 0;
@@ -77,21 +85,18 @@ ChildOutcome runChild(std::vector<std::string> command, const Variables& variabl
     if (!hasEnded) {
         kill(child, SIGKILL);
         std::thread([child] { waitpid(child, nullptr, 0); }).detach(); // Stuck in the kernel, it may never end.
-        outcome.failure = join("did not answer within ", patience.count(), " s");
+        outcome.failure = phrase("did not answer within ", patience.count(), " s");
     } else if (problem != 0) {
-        outcome.failure = join("could not be tested: ", command.front(), ": ", std::strerror(problem));
+        outcome.failure = phrase("could not be tested: ", command.front(), ": ", std::strerror(problem));
     } else if (WIFSIGNALED(status)) {
-        outcome.failure = join("crashed (", strsignal(WTERMSIG(status)), ')');
+        outcome.failure = phrase("crashed (", strsignal(WTERMSIG(status)), ')');
     } else if (WEXITSTATUS(status) != 0) {
-        outcome.failure = join("crashed (exit status ", WEXITSTATUS(status), ')');
+        outcome.failure = phrase("crashed (exit status ", WEXITSTATUS(status), ')');
     }
     if (stop.stop_requested()) {
         throw Cancelled{};
     }
-    std::istringstream lines(text);
-    for (std::string line; std::getline(lines, line) && !lines.eof();) {
-        outcome.lines.push_back(line);
-    }
+    outcome.take(text);
     return outcome;
 }
 

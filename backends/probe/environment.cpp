@@ -1,6 +1,11 @@
 #include "backends/probe/environment.h"
 
+#ifdef __APPLE__
+#include <crt_externs.h>
+#define environ (*_NSGetEnviron())
+#elif !defined(_WIN32)
 #include <unistd.h>
+#endif
 
 namespace glyphscope::probe {
 
@@ -25,6 +30,11 @@ Environment::Environment(const Variables& changes) {
 }
 
 void withVariables(const Variables& changes, const std::function<void()>& work) {
+#ifdef _WIN32
+    for (const auto& [name, value] : changes) {
+        _putenv_s(name.c_str(), value.c_str());
+    }
+#else
     static auto& everUsed = *new std::vector<std::unique_ptr<Environment>>;
     std::map<std::string, const char*> before;
     for (const auto& [name, value] : changes) {
@@ -37,12 +47,14 @@ void withVariables(const Variables& changes, const std::function<void()>& work) 
             value != nullptr ? setenv(name.c_str(), value, 1) : unsetenv(name.c_str());
         }
     });
+#endif
     work();
 }
 
 std::filesystem::path cacheFolder() {
     const std::string home = variable("HOME");
-    const std::filesystem::path caches = variable("XDG_CACHE_HOME", home.empty() ? "" : home + "/.cache");
+    const std::filesystem::path caches =
+        variable("XDG_CACHE_HOME", home.empty() ? variable("LOCALAPPDATA") : home + "/.cache");
     return caches.empty() ? caches : caches / "glyphscope/kernels";
 }
 

@@ -7,9 +7,11 @@
 #include <array>
 #include <fstream>
 
+#ifndef _WIN32
 #include <grp.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#endif
 
 namespace glyphscope::probe {
 namespace {
@@ -39,7 +41,10 @@ std::string firstWordOf(const fs::path& file) {
 }
 
 /// Empty if the device file is missing or may be used.
-std::string permissionRemedy(const fs::path& file) {
+std::string permissionRemedy([[maybe_unused]] const fs::path& file) {
+#ifdef _WIN32
+    return {};
+#else
     struct stat status {};
     if (stat(file.c_str(), &status) != 0 ||
         ((status.st_mode & S_IWUSR) != 0 && access(file.c_str(), R_OK | W_OK) == 0)) {
@@ -50,8 +55,9 @@ std::string permissionRemedy(const fs::path& file) {
     std::vector<char> buffer(1 << 16);
     getgrgid_r(status.st_gid, &entry, buffer.data(), buffer.size(), &found);
     const std::string name = found != nullptr ? found->gr_name : std::to_string(status.st_gid);
-    return join("You may not open ", file.string(), ": join the group ", name, " (sudo usermod -aG ", name,
-                " $USER), and log in again.");
+    return phrase("You may not open ", file.string(), ": join the group ", name, " (sudo usermod -aG ", name,
+                  " $USER), and log in again.");
+#endif
 }
 
 std::string blockerOf(const fs::path& card, const std::string& vendor) {
@@ -60,12 +66,13 @@ std::string blockerOf(const fs::path& card, const std::string& vendor) {
     if (vendor == "NVIDIA") {
         return driver == "nvidia"
                    ? permissionRemedy(systemPath("dev/nvidiactl"))
-                   : "Install the package nvidia-driver from Debian's non-free section, and restart the computer.";
+                   : translatable(
+                         "Install the package nvidia-driver from Debian's non-free section, and restart the computer.");
     }
     if (driver.empty()) {
-        return join("No kernel driver has taken it: install the package ",
-                    vendor == "AMD" ? "firmware-amd-graphics" : "firmware-misc-nonfree",
-                    " or a newer kernel, and restart the computer.");
+        return phrase("No kernel driver has taken it: install the package ",
+                      vendor == "AMD" ? "firmware-amd-graphics" : "firmware-misc-nonfree",
+                      " or a newer kernel, and restart the computer.");
     }
     const std::vector<fs::path> nodes = entriesOf(card / "drm", "renderD");
     return nodes.empty() ? "" : permissionRemedy(systemPath("dev/dri") / nodes.front().filename());
@@ -78,10 +85,11 @@ std::string GraphicsCard::openClRemedy() const {
         return blocker;
     }
     if (vendor == "AMD") {
-        return "Install AMD's rocm-opencl-runtime; or the package mesa-opencl-icd, version 23.1 or later, and set "
-               "RUSTICL_ENABLE=radeonsi.";
+        return translatable(
+            "Install AMD's rocm-opencl-runtime; or the package mesa-opencl-icd, version 23.1 or later, and set "
+            "RUSTICL_ENABLE=radeonsi.");
     }
-    return join("Install the package ", vendor == "Intel" ? "intel" : "nvidia", "-opencl-icd.");
+    return phrase("Install the package ", vendor == "Intel" ? "intel" : "nvidia", "-opencl-icd.");
 }
 
 bool GraphicsCard::isBy(const std::string& deviceVendor) const {

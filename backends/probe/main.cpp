@@ -9,15 +9,38 @@
 #include <csignal>
 #include <cstdio>
 
-#include <dlfcn.h>
-#include <sys/prctl.h>
+#ifdef _WIN32
+#include <io.h>
+#else
 #include <sys/resource.h>
+#include <unistd.h>
+#endif
+#ifdef __linux__
+#include <sys/prctl.h>
+#endif
 
 namespace glyphscope::probe {
 namespace {
 
+void prepareProcess() {
+#ifdef _WIN32
+    dup2(fileno(stdout), kAnswerDescriptor); // Only the usual three can be handed down there.
+    std::freopen("NUL", "w", stdout);
+#else
+    const rlimit noCore{};
+    setrlimit(RLIMIT_CORE, &noCore);
+#endif
+#ifdef __linux__
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+#endif
+}
+
 void answer(const std::string& line) {
-    dprintf(kAnswerDescriptor, "%s\n", line.c_str());
+    static std::FILE* const kAnswers = fdopen(kAnswerDescriptor, "wb");
+    if (kAnswers != nullptr) {
+        std::fprintf(kAnswers, "%s\n", line.c_str());
+        std::fflush(kAnswers);
+    }
 }
 
 void reportDevices(const std::string& plugin, const std::string& driver) {
@@ -29,8 +52,8 @@ void reportDevices(const std::string& plugin, const std::string& driver) {
             foundAny = true;
         });
         // The loader skips a driver that it cannot load, and does not say why.
-        if (!foundAny && dlopen(driver.c_str(), RTLD_LAZY) == nullptr) {
-            fail(ErrorKind::Backend, dlerror());
+        if (!foundAny) {
+            symbolIn(driver, "clGetExtensionFunctionAddress");
         }
     } catch (const std::exception& error) {
         answer(toLine(DeviceInfo{.problem = error.what()}));
@@ -42,9 +65,7 @@ void reportDevices(const std::string& plugin, const std::string& driver) {
 
 int main(int argc, char** argv) {
     using namespace glyphscope;
-    const rlimit noCore{};
-    setrlimit(RLIMIT_CORE, &noCore);
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    probe::prepareProcess();
     try {
         const std::vector<std::string> words(argv + 1, argv + argc);
         if (words.size() == 4) {

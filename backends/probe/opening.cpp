@@ -25,12 +25,12 @@ Verdict verdictOn(const Family& family, const Finding& device, bool triesLibrary
         return verdictFrom(*line);
     }
     if (announce) {
-        announce(join("Compiling and testing kernels for ", device.title));
+        announce(phrase("Compiling and testing kernels for ", device.title));
     }
     const ChildOutcome outcome =
         runChild({family.probe(), family.plugin(), device.locator, cacheFolder(), triesLibrary ? "both" : "own"},
                  DriverSelection({device.driver}).variables(), kCompilingPatience, stop);
-    Verdict verdict = outcome.lines.empty() ? Verdict{join("the driver ", device.driver, ' ', outcome.failure)}
+    Verdict verdict = outcome.lines.empty() ? Verdict{phrase("the driver ", device.driver, ' ', outcome.failure)}
                                             : verdictFrom(outcome.lines.back());
     if (verdict.problem.empty()) { // A problem may pass, as when another program held the memory.
         writeCached(cacheFolder(), key, toLine(verdict));
@@ -60,7 +60,7 @@ std::shared_ptr<Device> openTested(const Family& family, DeviceOptions options, 
     const std::vector<Finding>& findings = survey(family, stop);
     const auto count = std::ranges::count_if(findings, [](const Finding& each) { return !each.locator.empty(); });
     if (count > 0 && options.index >= count) {
-        fail(ErrorKind::Backend, "there ", count == 1 ? "is only one device" : join("are only ", count, " devices"),
+        fail(ErrorKind::Backend, "there ", count == 1 ? "is only one device" : phrase("are only ", count, " devices"),
              ", and numbers start at 0");
     }
     std::vector<std::string> reasons;

@@ -31,7 +31,8 @@ Findings askDriver(const Family& family, const std::string& driver, const Variab
         findings.push_back({deviceInfoFrom(line), driver});
     }
     if (!outcome.failure.empty()) { // Even its other devices would bring it into our process.
-        return {trouble(join("the driver ", driver, ' ', outcome.failure), "Update or remove that driver.")};
+        return {trouble(phrase("the driver ", driver, ' ', outcome.failure),
+                        translatable("Update or remove that driver."))};
     }
     return findings;
 }
@@ -40,7 +41,9 @@ Findings surveyCuda(const Family& family, const std::stop_token& stop) {
     Findings findings =
         std::filesystem::exists(family.plugin())
             ? askDriver(family, "libcuda.so.1", {}, stop)
-            : Findings{trouble("this build has no CUDA backend", "Build it again with NVIDIA's nvcc on the PATH.")};
+            : Findings{trouble(
+                  translatable("the CUDA backend is not installed here"),
+                  translatable("Install the package glyphscope-cuda, or build with NVIDIA's nvcc on the PATH."))};
     findings.resize(std::max<std::size_t>(findings.size(), 1));
     Finding& first = findings.front();
     if (!first.locator.empty()) {
@@ -49,12 +52,13 @@ Findings surveyCuda(const Family& family, const std::stop_token& stop) {
     const std::vector<GraphicsCard> cards = graphicsCards();
     const auto card = std::ranges::find(cards, "NVIDIA", &GraphicsCard::vendor);
     if (first.remedy.empty()) {
-        first.remedy = "Install the runtime and cuBLAS of the CUDA Toolkit that Glyphscope was built with.";
+        first.remedy =
+            translatable("Install the runtime and cuBLAS of the CUDA Toolkit that Glyphscope was built with.");
     } else if (card != cards.end() && !card->blocker.empty()) {
         first.remedy = card->blocker;
     } else if (card == cards.end() && first.problem.ends_with("not installed")) {
-        first = trouble("there is no NVIDIA card, and no NVIDIA driver",
-                        "CUDA needs both. Other cards run through OpenCL.");
+        first = trouble(translatable("there is no NVIDIA card, and no NVIDIA driver"),
+                        translatable("CUDA needs both. Other cards run through OpenCL."));
     }
     return findings;
 }
@@ -63,22 +67,24 @@ Findings surveyOpenClDriver(const Family& family, const std::string& driver, con
     try {
         Findings findings = askDriver(family, driver, DriverSelection({driver}).variables(), stop);
         if (findings.empty()) {
-            return {trouble(join("the driver ", driver, " finds no device"), "It may be for a card that is not here.")};
+            return {trouble(phrase("the driver ", driver, " finds no device"),
+                            translatable("It may be for a card that is not here."))};
         }
         if (Finding& first = findings.front(); first.locator.empty() && first.remedy.empty()) {
             first.remedy = first.problem.starts_with("libOpenCL") || first.problem.starts_with("libclblast")
-                               ? "Install the packages ocl-icd-libopencl1 and libclblast1."
-                               : join("Reinstall or remove the driver ", driver, '.');
+                               ? translatable("Install the packages ocl-icd-libopencl1 and libclblast1.")
+                               : phrase("Reinstall or remove the driver ", driver, '.');
         }
         return findings;
     } catch (const Error& error) {
-        return {trouble(error.what(), "Set TMPDIR to a folder that can be written.")};
+        return {trouble(error.what(), translatable("Set TMPDIR to a folder that can be written."))};
     }
 }
 
 Findings surveyOpenCl(const Family& family, const std::stop_token& stop) {
     if (!std::filesystem::exists(family.plugin())) {
-        return {trouble("this build has no OpenCL backend", "Build it again with libclblast-dev installed.")};
+        return {trouble(translatable("this build has no OpenCL backend"),
+                        translatable("Build it again with libclblast-dev installed."))};
     }
     std::vector<std::future<Findings>> asked;
     for (const std::string& driver : openClDrivers()) {
@@ -92,7 +98,7 @@ Findings surveyOpenCl(const Family& family, const std::stop_token& stop) {
         return std::tuple(each.locator.empty(), !each.problem.empty(), !each.isGpu);
     });
     for (const GraphicsCard& card : graphicsCards()) {
-        const Finding lack = trouble(join("no OpenCL driver offers the ", card.vendor, " card"), card.openClRemedy());
+        const Finding lack = trouble(phrase("no OpenCL driver offers the ", card.vendor, " card"), card.openClRemedy());
         const auto covers = [&](const Finding& each) {
             return (each.isGpu && each.problem.empty() && card.isBy(each.vendor)) || each.problem == lack.problem;
         };
@@ -101,8 +107,8 @@ Findings surveyOpenCl(const Family& family, const std::stop_token& stop) {
         }
     }
     if (findings.empty()) {
-        findings.push_back(
-            trouble("no OpenCL driver is installed", "The package pocl-opencl-icd runs OpenCL on the CPU."));
+        findings.push_back(trouble(translatable("no OpenCL driver is installed"),
+                                   translatable("The package pocl-opencl-icd runs OpenCL on the CPU.")));
     }
     return findings;
 }

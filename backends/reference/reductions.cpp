@@ -148,6 +148,13 @@ void compute(const op::ArgExtreme& extreme, const Operands& io) {
 }
 
 void compute(const op::BestClass& best, const Operands& io) {
+    if (const Tensor* weights = io.optional(1)) {
+        Shape shape = io.in(0).shape();
+        shape.back() = weights->shape().back();
+        const Tensor scores(DataType::Float, shape);
+        compute(op::MatMul{}, {io.inputs, {&scores, 1}});
+        return compute(best, {std::array{&scores}, io.outputs});
+    }
     const Dim classes = io.in(0).shape().back();
     for (Dim row = 0; row < io.out().count(); ++row) {
         const std::span<const float> x = io.in(0).floats().subspan(row * classes, classes);

@@ -50,9 +50,42 @@ std::string listed(const Range& parts, const char* separator = ", ") {
     return text;
 }
 
+/// Gives a sentence in the user's language. Values stand in it as %1, %2 and so on.
+using Translator = std::string (*)(const char* english);
+/// Null for English. It is set before any other thread starts; a plugin has one of its own.
+inline Translator translator = nullptr;
+
+/// Words of a sentence, or a value in it.
+struct PhrasePart {
+    std::string text;
+    bool isWords = false;
+
+    template <typename Part>
+    static PhrasePart of(const Part& part) {
+        if constexpr (std::is_same_v<Part, const char*>) {
+            return {translator != nullptr ? translator(part) : part};
+        } else {
+            return {join(part), std::is_array_v<Part>};
+        }
+    }
+};
+std::string phraseOf(std::initializer_list<PhrasePart> parts);
+
+/// As join(), but translated: string literals make the sentence, and the other parts are its values. A `const char*`
+/// is a value that is translated on its own.
+template <typename... Parts>
+std::string phrase(const Parts&... parts) {
+    return phraseOf({PhrasePart::of(parts)...});
+}
+
+/// Marks words that are translated where they are shown.
+constexpr const char* translatable(const char* english) {
+    return english;
+}
+
 template <typename... Parts>
 [[noreturn]] void fail(ErrorKind kind, const Parts&... parts) {
-    throw Error(kind, join(parts...));
+    throw Error(kind, phrase(parts...));
 }
 
 /// Checks something that every well-formed model satisfies.

@@ -195,6 +195,7 @@ struct ArgExtreme {
 };
 
 /// The index and the value of the first largest element along the last axis, which both outputs drop.
+/// x, weights [depth, classes]?, bias [classes]? With weights it looks at x * weights + bias, which is never stored.
 struct BestClass {
     static constexpr std::string_view kName = "BestClass";
     bool softmax = false; ///< Gives the value that a softmax would have there.

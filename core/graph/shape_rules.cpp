@@ -173,6 +173,11 @@ Outputs rule(const op::ArgExtreme& extreme, const Inputs& in) {
 Outputs rule(const op::BestClass& /*best*/, const Inputs& in) {
     const Shape& x = in.floats(0);
     require(!x.empty() && x.back() > 0, "there are no classes");
+    if (in.has(1)) {
+        const Shape& weights = in.floats(1);
+        require(weights.size() == 2 && weights[0] == x.back() && weights[1] > 0, "the weights do not fit the input");
+        in.requireShapeIfGiven(Epilogue::kBiasInput, {weights[1]});
+    }
     const Shape rows(x.begin(), x.end() - 1);
     return {{DataType::Int, rows}, {DataType::Float, rows}};
 }

@@ -1,5 +1,6 @@
 #include "core/passes/optimise.h"
 
+#include "core/graph/error.h"
 #include "core/passes/rules.h"
 
 #include <numeric>
@@ -79,11 +80,11 @@ void fuse(Graph& graph, HostEvaluator evaluate, std::vector<PassReport>& reports
         }
     };
     // Whole functions first: a producer would take over their leading steps one by one.
-    apply("recognise activations", passes::recogniseGatedActivation);
-    apply("recognise layer norms", passes::recogniseLayerNorm);
-    apply("fuse softmax into best class", passes::fuseSoftmaxIntoBestClass);
-    apply("fuse into convolutions and products", passes::fuseIntoProducer);
-    apply("fold into product operands", passes::foldIntoMatMulOperands);
+    apply(translatable("recognise activations"), passes::recogniseGatedActivation);
+    apply(translatable("recognise layer norms"), passes::recogniseLayerNorm);
+    apply(translatable("fuse softmax into best class"), passes::fuseSoftmaxIntoBestClass);
+    apply(translatable("fuse into convolutions and products"), passes::fuseIntoProducer);
+    apply(translatable("fold into product operands"), passes::foldIntoMatMulOperands);
     editor.finish();
 }
 
@@ -98,9 +99,9 @@ Graph optimise(Graph graph, HostEvaluator evaluate, std::vector<PassReport>* rep
     };
     bypassIdentities(graph);
     removeUnused(graph); // An unused reader would keep a pattern from being fused.
-    note("drop unused operators");
+    note(translatable("drop unused operators"));
     foldConstants(graph, evaluate);
-    note("fold constants");
+    note(translatable("fold constants"));
     if (fuses) {
         fuse(graph, evaluate, done);
     }
@@ -109,6 +110,17 @@ Graph optimise(Graph graph, HostEvaluator evaluate, std::vector<PassReport>* rep
         *reports = std::move(done);
     }
     return graph;
+}
+
+PassReport fuseForCpu(Graph& graph, HostEvaluator evaluate) {
+    PassReport report{translatable("fuse product into best class")};
+    if (std::ranges::any_of(graph.nodes, [](const Node& node) { return node.as<op::BestClass>() != nullptr; })) {
+        passes::Editor editor(graph, evaluate);
+        report.fusions = editor.apply(passes::fuseProductIntoBestClass);
+        report.removedNodes = report.fusions.size();
+        editor.finish();
+    }
+    return report;
 }
 
 } // namespace glyphscope

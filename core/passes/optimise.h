@@ -19,4 +19,7 @@ struct PassReport {
 /// Folds constants, fuses operators and drops what no output needs. Results change by rounding at most.
 Graph optimise(Graph graph, HostEvaluator evaluate, std::vector<PassReport>* reports = nullptr, bool fuses = true);
 
+/// Further fusions of an optimised graph, which only pay where memory is slow beside the arithmetic.
+PassReport fuseForCpu(Graph& graph, HostEvaluator evaluate);
+
 } // namespace glyphscope

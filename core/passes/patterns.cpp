@@ -185,4 +185,18 @@ void fuseSoftmaxIntoBestClass(Editor& editor, const Node& node) {
     }
 }
 
+void fuseProductIntoBestClass(Editor& editor, const Node& node) {
+    const Node* source = editor.producerIf<op::MatMul>(node.input(0));
+    if (node.as<op::BestClass>() == nullptr || node.input(1) != kAbsent || source == nullptr) {
+        return;
+    }
+    const op::MatMul& product = *source->as<op::MatMul>();
+    const Tensor* weights = editor.weights(source->input(1));
+    if (weights != nullptr && weights->rank() == 2 && !product.transposeA && !product.transposeB &&
+        product.alpha == 1 && product.epilogue.isEmpty() && source->input(Epilogue::kResidualInput) == kAbsent) {
+        editor.fuse({source, &node}, node.op,
+                    {source->input(0), source->input(1), source->input(Epilogue::kBiasInput)});
+    }
+}
+
 } // namespace glyphscope::passes

@@ -10,6 +10,7 @@ namespace glyphscope::passes {
 void recogniseGatedActivation(Editor& editor, const Node& node);
 void recogniseLayerNorm(Editor& editor, const Node& node);
 void fuseSoftmaxIntoBestClass(Editor& editor, const Node& node);
+void fuseProductIntoBestClass(Editor& editor, const Node& node);
 
 // producers.cpp: work that a convolution or matrix product can take over
 void foldIntoMatMulOperands(Editor& editor, const Node& node);

@@ -30,6 +30,8 @@ struct Backend {
     HostEvaluator evaluate;
     ArenaPool arenas;
     Tuning tuning; ///< Set before any network is loaded.
+    /// That of new sessions. With none they start in f32, and a model may get a lower one that passes its check.
+    std::optional<Precision> precision = Precision::Float32;
     /// Why "auto" did not take a GPU that had looked usable; otherwise empty.
     std::string passedOver;
 };

@@ -2,8 +2,10 @@
 
 // The backend interface. Any change to a type in this file or in core/graph needs a new kPluginAbi.
 
+#include "core/graph/error.h"
 #include "core/graph/graph.h"
 #include "core/runtime/accelerator.h"
+#include "core/runtime/precision.h"
 
 #include <functional>
 #include <optional>
@@ -42,6 +44,7 @@ struct Operand {
 struct StepRequest {
     std::vector<Operand> inputs;
     std::vector<Operand> outputs;
+    Precision precision = Precision::Float32; ///< The lowest that the step may use.
 
     std::size_t items() const { return outputs.front().shapes.size(); }
     bool has(std::size_t input) const { return input < inputs.size() && inputs[input].present(); }
@@ -91,6 +94,7 @@ struct Step {
     bool usesHalf = false;
     /// All the host memory that its kernel holds by now, such as packed weights.
     std::size_t packedBytes = 0;
+    Precision precision = Precision::Float32;
 
     /// A step that reads the listed inputs and writes every output, all densely in one layout.
     static Step dense(std::string kernel, const StepRequest& request, Layout layout,
@@ -118,6 +122,8 @@ struct DeviceOptions {
     bool usesGemmLibrary = false;
     int index = 0; ///< The N of "opencl:N".
     std::string cacheFolder{};
+
+    Translator hostTranslator = translator;
 };
 
 class Device {
@@ -136,6 +142,8 @@ public:
 
     /// As `--precision` spells it.
     virtual std::string precision() const { return "f32"; }
+    /// Those that it runs faster than f32, the fastest first.
+    virtual std::vector<Precision> fasterPrecisions() const { return {}; }
     /// Null for a device that computes in the host's memory.
     virtual Accelerator* accelerator() { return nullptr; }
 

@@ -4,6 +4,7 @@
 #include "core/graph/layer_table.h"
 
 #include <numeric>
+#include <utility>
 
 namespace glyphscope {
 namespace {
@@ -19,13 +20,9 @@ bool layoutIsMoot(const Operand& operand) {
 /// The state of making one plan.
 class Planner::Builder {
 public:
-    Builder(Planner& planner, const PackShapes& shapes)
+    Builder(Planner& planner, std::vector<ValueInfos> items)
         : planner_(planner), graph_(planner.graph_), accelerator_(planner.backend_.accelerator()),
-          copies_(graph_.valueCount()) {
-        for (const std::vector<Shape>& item : shapes) {
-            infos_.push_back(inferShapes(graph_, item, planner.backend_.evaluate));
-        }
-    }
+          infos_(std::move(items)), copies_(graph_.valueCount()) {}
 
     Plan build() && {
         for (const GraphInput& input : graph_.inputs) {
@@ -216,7 +213,7 @@ private:
             copies_[node.outputs.front()].push_back({Layout::Plain, location});
             return;
         }
-        StepRequest request;
+        StepRequest request{{}, {}, planner_.precision_};
         for (const ValueId value : node.inputs) {
             request.inputs.push_back(operandOf(value));
         }
@@ -261,17 +258,18 @@ private:
     }
 
     void addNodeStep(const Node& node, Device& device, Step step, StepFacts facts, std::vector<Operand> written) {
+        const std::size_t shrinkage = step.usesHalf ? 2 : 1 << static_cast<int>(step.precision);
         std::vector<Location> inputs(node.inputs.size());
         for (std::size_t index = 0; index < inputs.size(); ++index) {
             if (const std::optional<Layout> layout = step.reads[index]) {
                 inputs[index] = obtain(node.inputs[index], *layout, &device);
             } else if (const Tensor* weights = graph_.constant(node.inputs[index])) {
-                facts.weightBytes += weights->bytes().size() / (step.usesHalf ? 2 : 1);
+                facts.weightBytes += weights->bytes().size() / shrinkage;
             }
         }
         facts.backend = device.name();
         const DataType type = infos_.front()[node.inputs.front()].type;
-        const char* floats = step.usesHalf ? "f16" : "f32";
+        const char* floats = step.usesHalf ? "f16" : nameOf(step.precision);
         facts.precision = type == DataType::Float ? floats : nameOf(type);
         const std::vector<Step::Write> writes = step.writes;
         const std::vector<Location> outputs =
@@ -294,8 +292,8 @@ private:
 };
 
 Planner::Planner(const Graph& graph, Backend& backend)
-    : graph_(graph), backend_(backend), kernels_(graph.nodes.size(), std::vector<Kernel>(backend.devices.size())),
-      packedBytes_(graph.nodes.size()) {
+    : graph_(graph), backend_(backend), precision_(backend.precision.value_or(Precision::Float32)),
+      kernels_(graph.nodes.size(), std::vector<Kernel>(backend.devices.size())), packedBytes_(graph.nodes.size()) {
     for (const TensorPtr& constant : graph.constants) {
         weightBytes_ += constant ? constant->bytes().size() : 0;
     }
@@ -314,8 +312,24 @@ void Planner::countPacked(std::size_t node, std::size_t bytes) {
     }
 }
 
-Plan Planner::plan(const PackShapes& shapes) {
-    return Builder(*this, shapes).build();
+std::vector<ValueInfos> Planner::infer(const PackShapes& shapes) const {
+    std::vector<ValueInfos> items;
+    for (const std::vector<Shape>& item : shapes) {
+        items.push_back(inferShapes(graph_, item, backend_.evaluate));
+    }
+    return items;
+}
+
+Plan Planner::plan(std::vector<ValueInfos> items) {
+    return Builder(*this, std::move(items)).build();
+}
+
+void Planner::setPrecision(Precision precision) {
+    precision_ = precision;
+    for (std::size_t node = 0; node < kernels_.size(); ++node) {
+        std::ranges::fill(kernels_[node], nullptr);
+        backend_.arenas.discount(MemoryUse::Purpose::Cache, std::exchange(packedBytes_[node], 0));
+    }
 }
 
 } // namespace glyphscope

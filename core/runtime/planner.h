@@ -17,7 +17,13 @@ public:
     Planner& operator=(const Planner&) = delete;
     ~Planner();
 
-    Plan plan(const PackShapes& shapes);
+    /// The larger half of planning. Any thread may call it at any time.
+    std::vector<ValueInfos> infer(const PackShapes& shapes) const;
+    Plan plan(std::vector<ValueInfos> items);
+
+    Precision precision() const { return precision_; }
+    /// Drops the kernels, so no earlier plan may run again.
+    void setPrecision(Precision precision);
 
 private:
     class Builder;
@@ -27,6 +33,7 @@ private:
     const Graph& graph_;
     Backend& backend_;
     std::size_t weightBytes_ = 0;
+    Precision precision_;
     /// By node, then by device; each is compiled when first needed.
     std::vector<std::vector<Kernel>> kernels_;
     std::vector<std::size_t> packedBytes_; ///< By node.

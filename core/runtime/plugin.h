@@ -5,9 +5,15 @@
 
 #include <filesystem>
 
+#ifdef _WIN32
+#define GLYPHSCOPE_EXPORT extern "C" __declspec(dllexport)
+#else
+#define GLYPHSCOPE_EXPORT extern "C" __attribute__((visibility("default")))
+#endif
+
 namespace glyphscope {
 
-inline constexpr int kPluginAbi = 4;
+inline constexpr int kPluginAbi = 5;
 
 /// What a plugin's one exported function, `extern "C" const PluginEntry* glyphscopePlugin()`, returns.
 struct PluginEntry {
@@ -19,6 +25,8 @@ struct PluginEntry {
     void (*survey)(const std::function<void(const DeviceInfo&)>& found) = nullptr;
 };
 
+/// Loads a library for good, and gives a symbol's address or null. Throws Error with the reason if it cannot load it.
+void* symbolIn(const std::filesystem::path& library, const char* name);
 /// For the rest of the process. Throws Error with the reason if it cannot.
 const PluginEntry& loadPlugin(const std::filesystem::path& file);
 

@@ -13,6 +13,9 @@ Session::Session(std::string name, Graph graph, std::shared_ptr<Backend> backend
 std::unique_ptr<Session> Session::optimised(std::string name, Graph graph, const std::shared_ptr<Backend>& backend) {
     auto outline = std::make_shared<Outline>(Outline{outlineOf(graph)});
     graph = optimise(std::move(graph), backend->evaluate, &outline->passes, backend->tuning.fuses);
+    if (backend->tuning.fuses && backend->accelerator() == nullptr) {
+        outline->passes.push_back(fuseForCpu(graph, backend->evaluate));
+    }
     outline->setOptimised(graph);
     return std::make_unique<Session>(std::move(name), std::move(graph), backend, std::move(outline));
 }
@@ -94,22 +97,32 @@ std::vector<Shape> Session::checkedShapes(const Tensors& inputs) const {
 }
 
 std::shared_ptr<const Plan> Session::planFor(const PackShapes& shapes, bool& isFirst) {
-    const std::scoped_lock lock(planning_);
-    isFirst = plans_.empty();
+    std::unique_lock lock(planning_);
     const auto found = std::ranges::find_if(plans_, [&](const auto& entry) { return entry.first == shapes; });
     if (found != plans_.end()) {
         plans_.splice(plans_.begin(), plans_, found);
-    } else {
-        Plan plan = planner_.plan(shapes);
-        if (!tail_.empty()) {
-            plan.facts->steps.push_back({"selection of results", "Tail", tail_.layerNames(), "host", "plain"});
-        }
-        plans_.emplace_front(shapes, std::make_shared<const Plan>(std::move(plan)));
-        if (plans_.size() > kMaxCachedPlans) {
-            plans_.pop_back();
-        }
+        return plans_.front().second;
+    }
+    lock.unlock();
+    std::vector<ValueInfos> items = planner_.infer(shapes);
+    lock.lock();
+
+    isFirst = plans_.empty();
+    Plan plan = planner_.plan(std::move(items));
+    if (!tail_.empty()) {
+        plan.facts->steps.push_back({"selection of results", "Tail", tail_.layerNames(), "host", "plain"});
+    }
+    plans_.emplace_front(shapes, std::make_shared<const Plan>(std::move(plan)));
+    if (plans_.size() > kMaxCachedPlans) {
+        plans_.pop_back();
     }
     return plans_.front().second;
+}
+
+void Session::setPrecision(Precision precision) {
+    const std::scoped_lock lock(planning_);
+    plans_.clear();
+    planner_.setPrecision(precision);
 }
 
 } // namespace glyphscope

@@ -28,6 +28,10 @@ public:
     const Graph& graph() const { return graph_; }
     Device& device() const { return *backend_->devices.front(); }
 
+    Precision precision() const { return planner_.precision(); }
+    /// Only while nothing runs.
+    void setPrecision(Precision precision);
+
     Tensors run(const Tensors& inputs, const RunContext& context = {});
     /// Runs items of different shapes together, without padding. Each gets the result that it would get alone.
     /// A pack that does not fit a GPU's memory runs in parts, unless it is watched.

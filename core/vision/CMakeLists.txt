@@ -24,18 +24,22 @@ add_library(glyphscope_vision STATIC
     inspection.cpp
     line_finder.cpp
     line_packs.cpp
+    line_pieces.cpp
     line_recogniser.cpp
     model.cpp
     network.cpp
     object_detector.cpp
     orientation.cpp
     paddle_reader.cpp
+    page_frame.cpp
     pipeline.cpp
     pixels.cpp
+    reading_order.cpp
     settings.cpp
     stage_config.cpp
     suppression.cpp
-    tesseract_reader.cpp)
+    tesseract_reader.cpp
+    tiles.cpp)
 target_link_libraries(glyphscope_vision
     PUBLIC glyphscope_runtime
     PRIVATE glyphscope_import glyphscope_passes glyphscope_opencv nlohmann_json::nlohmann_json yaml-cpp)

@@ -1,5 +1,6 @@
 #include "core/vision/classifier.h"
 
+#include "core/graph/error.h"
 #include "core/graph/tail.h"
 #include "core/import/model_file.h"
 #include "core/vision/class_names.h"
@@ -32,7 +33,7 @@ public:
             HuggingFaceFolder folder = readHuggingFaceFolder(network.file);
             recipe_ = folder.recipe;
             sources.embedded = std::move(folder.labels);
-            traits.kind = "ResNet classifier";
+            traits.kind = translatable("ResNet classifier");
             if (folder.preprocessor.empty()) {
                 traits.guessed = preparationKeys();
             } else {
@@ -63,7 +64,7 @@ private:
         if (network.metadata("task") == "classify") {
             recipe_ = {.size = sample, .resize = Resize::Crop, .filter = InputRecipe::Filter::SmoothLinear};
             sources.embedded = parsePythonNames(network.metadata("names"));
-            traits.kind = "YOLO classifier";
+            traits.kind = translatable("YOLO classifier");
         } else if (network.config.classifier) {
             recipe_ = *network.config.classifier;
         } else if (network.role == Network::Role::Orientation) {

@@ -3,6 +3,7 @@
 #include "core/import/paddle/importer.h"
 #include "core/vision/feed.h"
 #include "core/vision/geometry.h"
+#include "core/vision/tiles.h"
 
 #include <opencv2/imgproc.hpp>
 
@@ -24,6 +25,10 @@ std::vector<cv::Point> cornersOf(const cv::RotatedRect& rectangle) {
     return {exact.begin(), exact.end()};
 }
 
+float certaintyIn(const cv::Mat& map) {
+    return map.depth() == CV_8U ? 255 : 1;
+}
+
 float meanInside(const cv::Mat& map, std::vector<cv::Point> corners, bool isConvex) {
     const cv::Rect bounds = cv::boundingRect(corners) & cv::Rect({}, map.size());
     for (cv::Point& corner : corners) {
@@ -32,7 +37,7 @@ float meanInside(const cv::Mat& map, std::vector<cv::Point> corners, bool isConv
     cv::Mat inside = cv::Mat::zeros(bounds.size(), CV_8U);
     isConvex ? cv::fillConvexPoly(inside, corners, 1)
              : cv::fillPoly(inside, std::vector<std::vector<cv::Point>>{corners}, 1);
-    return static_cast<float>(cv::mean(map(bounds), inside)[0]);
+    return static_cast<float>(cv::mean(map(bounds), inside)[0]) / certaintyIn(map);
 }
 
 Quad toImage(const cv::RotatedRect& rectangle, cv::Size2f map, cv::Size2f image) {
@@ -43,6 +48,57 @@ Quad toImage(const cv::RotatedRect& rectangle, cv::Size2f map, cv::Size2f image)
         return Point{std::round(corner.x * image.width / map.width), std::round(corner.y * image.height / map.height)};
     });
     return uprightOrder(quad);
+}
+
+bool isBlank(const cv::Mat& image) {
+    constexpr double kLeastContrast = 8;
+    cv::Mat grey;
+    cv::cvtColor(image, grey, cv::COLOR_BGRA2GRAY);
+    double darkest = 0;
+    double lightest = 0;
+    cv::minMaxLoc(grey, &darkest, &lightest);
+    return lightest - darkest < kLeastContrast;
+}
+
+float thicknessOf(const Region& line) {
+    return std::min(widthOf(line.box), heightOf(line.box));
+}
+
+/// Whether print that is too small for this scale may have been missed.
+bool needsCloserLook(const std::vector<Region>& found, double scale) {
+    constexpr double kSmallestSafeBox = 13;
+    if (scale > 0.75 || scale < 0.4) {
+        return scale < 0.4;
+    }
+    const auto small =
+        std::ranges::count_if(found, [&](const Region& line) { return thicknessOf(line) * scale < kSmallestSafeBox; });
+    return 5 * small >= std::ssize(found);
+}
+
+/// The closer look decides, except over letters so large that it sees only pieces of them.
+std::vector<Region> mergeLooks(const std::vector<Region>& far, std::vector<Region> near, double nearScale) {
+    constexpr double kLargestSafeBox = 96;
+    for (const Region& large : far) {
+        if (thicknessOf(large) * nearScale <= kLargestSafeBox) {
+            continue;
+        }
+        std::vector<cv::Point2f> outline;
+        std::ranges::transform(large.box, std::back_inserter(outline),
+                               [](Point corner) { return cv::Point2f(corner.x, corner.y); });
+        const auto isWithin = [&](const Region& line) {
+            return cv::pointPolygonTest(outline, {centreOf(line.box).x, centreOf(line.box).y}, false) > 0;
+        };
+        float smallPrint = 0;
+        for (const Region& line : near) {
+            const bool counts = 3 * thicknessOf(line) < thicknessOf(large) && isWithin(line);
+            smallPrint += counts ? widthOf(line.box) * heightOf(line.box) : 0;
+        }
+        if (smallPrint < 0.3F * widthOf(large.box) * heightOf(large.box)) { // Otherwise it was a blurred paragraph.
+            std::erase_if(near, isWithin);
+            near.push_back(large);
+        }
+    }
+    return near;
 }
 
 } // namespace
@@ -63,7 +119,7 @@ cv::Size detectionSize(cv::Size image, const DbSettings& settings) {
 std::vector<Region> boxesInMap(const cv::Mat& map, cv::Size image, const DbSettings& settings) {
     constexpr float kThinnestCore = 3;
     std::vector<std::vector<cv::Point>> contours;
-    cv::Mat mask = map > settings.pixelThreshold;
+    cv::Mat mask = map > settings.pixelThreshold * certaintyIn(map);
     if (settings.dilates) {
         cv::dilate(mask, mask, cv::Mat::ones(2, 2, CV_8U));
     }
@@ -110,6 +166,7 @@ DbDetector::DbDetector(Network network, const std::shared_ptr<Backend>& backend,
     settings.set("unclip-ratio", usual.unclipRatio);
     settings.set("max-boxes", static_cast<int>(usual.mostBoxes));
     settings = settings.changedBy(network.config.detection);
+    ownLongSide_ = settings.whole("max-side");
     session_ = network.intoSession(backend);
 }
 
@@ -132,12 +189,69 @@ std::vector<Region> DbDetector::detect(const cv::Mat& image, const ReadOptions& 
     if (declared[3] != kDynamic) {
         size.width = static_cast<int>(declared[3]);
     }
-    const Tensor input = toTensor(resized(image, size), colours_, size.width);
-    const Tensor map =
-        Feed{session_.get(), {{input}}, {wholeImage(image.cols, image.rows)}}.run(options).front().front();
-    return boxesInMap(
-        cv::Mat(static_cast<int>(map.shape()[2]), static_cast<int>(map.shape()[3]), CV_32F, map.floats().data()),
-        image.size(), settings);
+    const auto [shorter, longer] = std::minmax({image.cols, image.rows});
+    // A longest side that the user has chosen is a hard limit.
+    if (longer <= settings.mostLongSide || settings.mostLongSide != ownLongSide_ || declared[2] != kDynamic ||
+        declared[3] != kDynamic) {
+        return boxesInMap(mapOf(image, {{}, image.size()}, size, options), image.size(), settings);
+    }
+    // A long image is seen at the scale of a page that is as wide.
+    constexpr double kLongestPage = 1.6;
+    double scale = std::min(1.0, settings.mostLongSide / std::min<double>(longer, kLongestPage * shorter));
+    std::vector<Region> found = detectAt(scale, image, settings, options);
+    while (needsCloserLook(found, scale)) {
+        scale = scale > 0.3 ? 1 : 2.5 * scale;
+        found = mergeLooks(found, detectAt(scale, image, settings, options), scale);
+    }
+    return found;
+}
+
+cv::Mat DbDetector::mapOf(const cv::Mat& image, const cv::Rect& part, cv::Size size, const ReadOptions& options) {
+    options.run.enter(Stage::Prepare);
+    const Tensor input = toTensor(resized(image(part), size), colours_, size.width);
+    const Quad place =
+        movedBy(wholeImage(part.width, part.height), {static_cast<float>(part.x), static_cast<float>(part.y)});
+    const Tensor map = Feed{session_.get(), {{input}}, {place}}.run(options).front().front();
+    return cv::Mat(static_cast<int>(map.shape()[2]), static_cast<int>(map.shape()[3]), CV_32F, map.floats().data())
+        .clone();
+}
+
+std::vector<Region> DbDetector::detectAt(double scale, const cv::Mat& image, DbSettings settings,
+                                         const ReadOptions& options) {
+    constexpr int kTileSide = 1280;
+    constexpr int kTileMargin = 64;
+    const int longer = std::max(image.cols, image.rows);
+    if (longer * scale < settings.mostLongSide + 1) {
+        return boxesInMap(mapOf(image, {{}, image.size()}, detectionSize(image.size(), settings), options),
+                          image.size(), settings);
+    }
+    settings.leastShortSide = 0;
+    settings.mostLongSide = cvRound(longer * scale);
+    const cv::Size size = detectionSize(image.size(), settings);
+    const std::vector<Stretch> rows = stretchesOver(size.height, kTileSide, kTileMargin, 32);
+    const std::vector<Stretch> columns = stretchesOver(size.width, kTileSide, kTileMargin, 32);
+    const auto inImage = [&](int x, int y) {
+        return cv::Point(cvRound(static_cast<double>(x) * image.cols / size.width),
+                         cvRound(static_cast<double>(y) * image.rows / size.height));
+    };
+
+    // The tiles' maps are joined before boxes are traced, so a line across a seam is found once, and whole.
+    const cv::Mat whole = cv::Mat::zeros(size, CV_8U);
+    float done = 0;
+    for (const Stretch& y : rows) {
+        for (const Stretch& x : columns) {
+            options.run.checkpoint();
+            const cv::Rect part(inImage(x.start, y.start), inImage(x.start + x.length, y.start + y.length));
+            const cv::Rect own(cv::Point(x.ownStart, y.ownStart), cv::Point(x.ownEnd, y.ownEnd));
+            if (const cv::Size tile(x.length, y.length); !isBlank(image(part))) {
+                resized(mapOf(image, part, tile, options), tile)(own - cv::Point(x.start, y.start))
+                    .convertTo(whole(own), CV_8U, 255);
+            }
+            options.report(++done / static_cast<float>(rows.size() * columns.size()));
+        }
+    }
+    settings.mostBoxes *= rows.size() * columns.size();
+    return boxesInMap(whole, image.size(), settings);
 }
 
 } // namespace glyphscope

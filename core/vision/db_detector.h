@@ -22,7 +22,7 @@ struct DbSettings {
 /// The size at which the network sees an image: multiples of 32.
 cv::Size detectionSize(cv::Size image, const DbSettings& settings);
 
-/// The rotated boxes in a map of text probabilities, scaled to an image of size `image`.
+/// The rotated boxes in a map of text probabilities (floats, or bytes up to 255), scaled to an image of size `image`.
 std::vector<Region> boxesInMap(const cv::Mat& map, cv::Size image, const DbSettings& settings);
 
 /// Finds text with a Differentiable Binarization network.
@@ -35,8 +35,13 @@ public:
     std::vector<Region> detect(const cv::Mat& image, const ReadOptions& options);
 
 private:
+    cv::Mat mapOf(const cv::Mat& image, const cv::Rect& part, cv::Size size, const ReadOptions& options);
+    /// In tiles, if the scale makes the image larger than the longest side allows.
+    std::vector<Region> detectAt(double scale, const cv::Mat& image, DbSettings settings, const ReadOptions& options);
+
     Normalisation colours_;
     bool roundsSizeDown_;
+    int ownLongSide_;
     std::unique_ptr<Session> session_;
 };
 

@@ -1,5 +1,6 @@
 #include "core/vision/detector_family.h"
 
+#include "core/graph/error.h"
 #include "core/graph/tail.h"
 #include "core/import/files.h"
 #include "core/import/model_file.h"
@@ -27,7 +28,7 @@ DetectorFamily darknetFamily(const Network& network) {
     require(std::ranges::count(config.heads, last.classes, &darknet::Head::classes) == std::ssize(config.heads),
             "its [yolo] sections differ in their number of classes");
     return {.outputs = Outputs::Darknet,
-            .name = "Darknet YOLO detector",
+            .name = translatable("Darknet YOLO detector"),
             .recipe = {.size = {static_cast<int>(config.width), static_cast<int>(config.height)},
                        .resize = config.letterbox ? Resize::Letterbox : Resize::Stretch,
                        .filter = InputRecipe::Filter::CornersAligned,
@@ -52,7 +53,7 @@ DetectorFamily detrFamily(const Network& network, HostEvaluator evaluate) {
     require(outputs[0].back() > 1 && outputs[1].back() == 4, network.weightFiles.front().string(),
             ": its heads give no classes or no boxes");
     return {.outputs = Outputs::Detr,
-            .name = "DETR detector",
+            .name = translatable("DETR detector"),
             .recipe = folder.recipe,
             .suppression = {.kind = Kind::None},
             .threshold = 0.5F,
@@ -134,8 +135,8 @@ private:
     void readFinished() {
         family_.outputs = Outputs::Finished;
         family_.suppression = {.kind = Kind::None, .oriented = output_.size() == 3 && output_.back() == 7};
-        family_.name =
-            family_.suppression.oriented ? "end-to-end YOLO detector of oriented boxes" : "end-to-end YOLO detector";
+        family_.name = family_.suppression.oriented ? translatable("end-to-end YOLO detector of oriented boxes")
+                                                    : translatable("end-to-end YOLO detector");
         family_.classes = std::ssize(family_.classNames);
     }
 
@@ -151,17 +152,17 @@ private:
         if (family_.boxesLast || std::ssize(family_.classNames) == values - 4) {
             family_.layout = YoloLayout::V8;
             family_.suppression = {.threshold = 0.7F, .oriented = task_ == "obb" || extraValues_ == 1};
-            family_.name = family_.suppression.oriented ? "YOLOv8 or later detector of oriented boxes"
-                                                        : "YOLOv8 or later detector";
+            family_.name = family_.suppression.oriented ? translatable("YOLOv8 or later detector of oriented boxes")
+                                                        : translatable("YOLOv8 or later detector");
         } else if (countsCells(output_[1]) && (isUndecoded || std::ranges::any_of(network_.graph.nodes, isExp))) {
             family_.layout = isUndecoded ? YoloLayout::X : YoloLayout::V5;
-            family_.name = "YOLOX detector";
+            family_.name = translatable("YOLOX detector");
             family_.recipe.resize = Resize::Corner;
             family_.recipe.normalisation.redFirst = false;
             family_.recipe.keepsBytes = true;
             family_.recipe.roundsSides = false;
         } else {
-            family_.name = hasAnchors ? "YOLOv5 detector" : "YOLO detector";
+            family_.name = hasAnchors ? translatable("YOLOv5 detector") : translatable("YOLO detector");
         }
         if (family_.name == "YOLO detector" || (family_.boxesLast && !countsCells(output_[2]) && task_.empty())) {
             family_.guessed.merge(preparationKeys());

@@ -7,29 +7,12 @@
 namespace glyphscope {
 namespace {
 
-float dot(Point a, Point b) {
-    return a.x * b.x + a.y * b.y;
-}
-
 std::vector<cv::Point2f> hullOf(const std::vector<Point>& points) {
     std::vector<cv::Point2f> all(points.size());
     std::ranges::transform(points, all.begin(), [](Point point) { return cv::Point2f(point.x, point.y); });
     std::vector<cv::Point2f> hull;
     cv::convexHull(all, hull);
     return hull;
-}
-
-/// The unit vector along which most of the text runs.
-Point mainDirection(const std::vector<Region>& lines) {
-    std::array<Point, 4> byQuadrant{};
-    for (const Region& line : lines) {
-        const Point along = line.box[1] - line.box[0];
-        const bool level = std::abs(along.x) >= std::abs(along.y);
-        Point& sum = byQuadrant.at((level ? 0 : 2) + ((level ? along.x : along.y) < 0 ? 1 : 0));
-        sum = sum + along;
-    }
-    const Point longest = std::ranges::max(byQuadrant, {}, &Point::length);
-    return longest.length() > 0 ? longest * (1 / longest.length()) : Point{1, 0};
 }
 
 } // namespace
@@ -106,18 +89,15 @@ float overlapOf(const Quad& a, const Quad& b) {
     return area > 0 ? static_cast<float>(area / (sum - area)) : 0;
 }
 
-void sortIntoReadingOrder(std::vector<Region>& lines) {
-    const Point right = mainDirection(lines);
-    const auto across = [right](const Region& line) { return dot(line.box[0] + line.box[2], right) / 2; };
-    const auto down = [right](const Region& line) { return dot(line.box[0] + line.box[2], {-right.y, right.x}) / 2; };
-    std::ranges::stable_sort(lines, {}, down);
-    for (auto row = lines.begin(); row != lines.end();) {
-        const auto nextRow = std::find_if(row + 1, lines.end(), [&](const Region& line) {
-            return down(line) - down(*row) > std::min(heightOf(line.box), heightOf(row->box)) / 2;
-        });
-        std::ranges::stable_sort(row, nextRow, {}, across);
-        row = nextRow;
+Point centreOf(const Quad& quad) {
+    return (quad[0] + quad[2]) * 0.5F;
+}
+
+Quad movedBy(Quad quad, Point distance) {
+    for (Point& corner : quad) {
+        corner = corner + distance;
     }
+    return quad;
 }
 
 } // namespace glyphscope

@@ -22,7 +22,7 @@ Quad boxAround(const std::vector<Point>& points);
 /// Intersection over union.
 float overlapOf(const Quad& a, const Quad& b);
 
-/// Sorts into rows from top to bottom, each from left to right, as seen when most of the text is upright.
-void sortIntoReadingOrder(std::vector<Region>& lines);
+Point centreOf(const Quad& quad);
+Quad movedBy(Quad quad, Point distance);
 
 } // namespace glyphscope

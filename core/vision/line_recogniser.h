@@ -11,6 +11,8 @@ public:
     /// `graph` gives scores [1, steps, classes]; or, if the alphabet has an end, symbols and their probabilities.
     LineRecogniser(std::string name, Graph graph, Alphabet alphabet, const std::shared_ptr<Backend>& backend);
 
+    Session& session() { return *session_; }
+
     /// Reads lines of the given input widths. It asks for each when its turn comes, and from any thread.
     std::vector<Region> read(const std::vector<int>& widths, const std::function<LineInput(std::size_t)>& inputOf,
                              const ReadOptions& options);

@@ -7,6 +7,8 @@
 #include "core/vision/paddle_reader.h"
 #include "core/vision/tesseract_reader.h"
 
+#include <future>
+
 namespace glyphscope {
 namespace {
 
@@ -17,7 +19,7 @@ using Role = Network::Role;
 constexpr std::size_t kMostNetworks = 8;
 
 std::string withArticle(Role role) {
-    return join(role == Role::ObjectDetector ? "an " : "a ", nameOf(role));
+    return role == Role::ObjectDetector ? phrase("an ", nameOf(role)) : phrase("a ", nameOf(role));
 }
 
 /// The networks of a model, by role.
@@ -44,9 +46,13 @@ public:
         const std::vector<fs::path> found = networksAt(files.model);
         require(files.weights.empty() || found.size() == 1, files.weights.string(),
                 ": separate weights need a model of one network");
-        for (const fs::path& file : found) {
+        std::vector<std::future<Network>> loading(found.size());
+        std::ranges::transform(found, loading.begin(), [&](const fs::path& file) {
+            return std::async(std::launch::async, loadNetwork, file, ImportOptions{files.weights}, evaluate);
+        });
+        for (std::future<Network>& each : loading) {
             context.checkpoint();
-            Network network = loadNetwork(file, {files.weights}, evaluate);
+            Network network = each.get();
             const auto index = static_cast<std::size_t>(network.role);
             if (index >= named.size() || named.at(index).empty()) {
                 add(std::move(network));
@@ -77,7 +83,7 @@ public:
             }
         }
         fail(ErrorKind::BadModel, place.string(), ": found no ", nameOf(*roles.begin()), " there",
-             byRole_.empty() ? "" : ", but " + describe(byRole_.begin()->second));
+             byRole_.empty() ? "" : phrase(", but ", describe(byRole_.begin()->second)));
     }
 
     Task task(const fs::path& place) const {
@@ -105,8 +111,8 @@ private:
             return withArticle(network.role);
         }
         return network.sampleOutputs.empty()
-                   ? "a network that does not take one image as its only input"
-                   : "a network with an output of shape " + toString(network.sampleOutputs.front());
+                   ? phrase("a network that does not take one image as its only input")
+                   : phrase("a network with an output of shape ", toString(network.sampleOutputs.front()));
     }
 
     std::multimap<Role, Network> byRole_;

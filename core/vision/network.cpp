@@ -175,8 +175,10 @@ std::unique_ptr<Session> Network::intoSession(const std::shared_ptr<Backend>& ba
 }
 
 const char* nameOf(Role role) {
-    constexpr std::array kNames{"text detector", "line orientation model", "text recogniser",
-                                "classifier",    "object detector",        "model for another task"};
+    // Translated where shown.
+    constexpr std::array kNames{"text detector",   "line orientation model",
+                                "text recogniser", translatable("classifier"),
+                                "object detector", "model for another task"};
     return kNames.at(static_cast<std::size_t>(role));
 }
 

@@ -1,8 +1,10 @@
 #include "core/vision/paddle_reader.h"
 
+#include "core/graph/error.h"
 #include "core/vision/dictionary.h"
 #include "core/vision/geometry.h"
 #include "core/vision/line_finder.h"
+#include "core/vision/line_pieces.h"
 
 #include <opencv2/imgproc.hpp>
 
@@ -18,8 +20,10 @@ constexpr float kSureScore = 0.9F;
 /// With this one it needs none even if the orientation model objects.
 constexpr float kCertainScore = 0.98F;
 constexpr int kLeastLineWidth = 16;
-/// Attention costs the square of the width, so longer lines are squeezed, as in PaddleOCR.
+/// Attention costs the square of the width, so longer lines are squeezed, as in PaddleOCR,
 constexpr int kMostLineWidth = 3200;
+/// and from this many times their height on, read in pieces.
+constexpr int kMostLineAspect = 80;
 
 /// As the setting "orientation" describes them.
 enum class Turning { Auto, Model, Off };
@@ -31,10 +35,29 @@ ReadOptions stage(const ReadOptions& options, float from, float to) {
     return part;
 }
 
+float evidenceIn(const Region& line) {
+    return line.score * static_cast<float>(line.characters.size());
+}
+
 /// A higher score alone is not enough: skipping the hard characters raises it too.
 bool readsBetter(const Region& candidate, const Region& current) {
-    const auto evidence = [](const Region& line) { return line.score * static_cast<float>(line.characters.size()); };
-    return candidate.score > current.score && evidence(candidate) > evidence(current);
+    return candidate.score > current.score && evidenceIn(candidate) > evidenceIn(current);
+}
+
+/// Detectors have learnt that text has room around it, and miss or shatter a line that fills its image.
+bool mayBeOneLine(const cv::Mat& image, const std::vector<Region>& found) {
+    constexpr int kHighestLine = 400;
+    const auto fillsImage = [&](const Region& line) { return 2 * heightOf(line.box) > static_cast<float>(image.rows); };
+    return image.rows <= kHighestLine && 2 * image.cols >= image.rows &&
+           (found.empty() || std::ranges::any_of(found, fillsImage));
+}
+
+bool readsBetterWhole(const Region& whole, const std::vector<Region>& parts) {
+    float evidence = 0;
+    for (const Region& part : parts) {
+        evidence += evidenceIn(part);
+    }
+    return whole.score >= kSureScore && evidenceIn(whole) > evidence + (parts.size() == 1 ? 0.5F : -0.5F);
 }
 
 /// Recognisers are mostly tried on pictures of one word or line, which are then read whole.
@@ -63,7 +86,8 @@ PaddleReader::PaddleReader(std::optional<Network> detector, std::optional<Networ
       // A thin-plate spline gives one size of image, whatever it is given.
       fixedWidth_(
           static_cast<int>(recogniser.contains<op::GridSample>() ? recogniser.usualSize(3) : recogniser.fixedSize(3))) {
-    traits = {.kind = detector ? "PaddleOCR text reader" : "text recogniser with no detector",
+    traits = {.kind =
+                  detector ? translatable("PaddleOCR text reader") : translatable("text recogniser with no detector"),
               .lacksDetector = !detector,
               .files = recogniser.sources()};
     std::filesystem::path used = dictionary;
@@ -98,7 +122,7 @@ std::vector<Quad> PaddleReader::findBoxes(const cv::Mat& image, const ReadOption
     if (!detector_) {
         return findLinesOrWhole(image, options.run);
     }
-    const std::vector<Region> regions = detector_->detect(image, options);
+    const std::vector<Region> regions = detector_->detect(image, stage(options, 0, 0.15F));
     std::vector<Quad> boxes(regions.size());
     std::ranges::transform(regions, boxes.begin(), &Region::box);
     return boxes;
@@ -106,7 +130,14 @@ std::vector<Quad> PaddleReader::findBoxes(const cv::Mat& image, const ReadOption
 
 std::vector<Region> PaddleReader::findRegions(const ImageView& view, const ReadOptions& options) {
     const cv::Mat image = matOf(view);
-    return readBoxes(image, findBoxes(image, options), options);
+    std::vector<Region> lines = readBoxes(image, findBoxes(image, options), options);
+    if (detector_ && mayBeOneLine(image, lines)) {
+        std::vector<Region> whole = recognise(image, {wholeImage(image.cols, image.rows)}, stage(options, 1, 1));
+        if (readsBetterWhole(whole.front(), lines)) {
+            return whole;
+        }
+    }
+    return lines;
 }
 
 Region PaddleReader::recogniseBox(const ImageView& view, const Quad& box, const ReadOptions& options) {
@@ -121,17 +152,15 @@ std::vector<Region> PaddleReader::readBoxes(const cv::Mat& image, const std::vec
     for (Quad& box : boxes) {
         box = turned(box, heightOf(box) >= kColumnAspect * widthOf(box) ? 1 : 0);
     }
-    const std::vector<bool> upsideDown = orientation_ && turning != Turning::Off
-                                             ? orientation_->findUpsideDown(image, boxes, stage(options, 0.15F, 0.2F))
-                                             : std::vector<bool>(boxes.size());
-    std::vector<Region> lines = recognise(image, boxes, stage(options, 0.2F, 0.9F));
+    std::vector<Region> lines = recognise(image, boxes, stage(options, 0.15F, 0.88F));
+    const std::vector<bool> upsideDown = findSuspects(image, lines, stage(options, 0.88F, 0.9F));
 
     // The orientation model only nominates. A line is turned if the recogniser reads it better that way.
     std::vector<Quad> alternatives;
     std::vector<std::size_t> owners;
     for (std::size_t index = 0; index < lines.size(); ++index) {
         const bool unsure = lines[index].score < kSureScore;
-        if ((unsure && turning == Turning::Auto) || (upsideDown[index] && lines[index].score < kCertainScore)) {
+        if ((unsure && turning == Turning::Auto) || upsideDown[index]) {
             alternatives.push_back(turned(boxes[index], 2));
         }
         if (unsure && boxes[index] != detected[index] &&
@@ -149,8 +178,35 @@ std::vector<Region> PaddleReader::readBoxes(const cv::Mat& image, const std::vec
     return lines;
 }
 
-std::vector<Region> PaddleReader::recognise(const cv::Mat& image, const std::vector<Quad>& boxes,
+std::vector<bool> PaddleReader::findSuspects(const cv::Mat& image, const std::vector<Region>& lines,
+                                             const ReadOptions& options) {
+    const auto turning = options.settings.choice<Turning>("orientation");
+    std::vector<bool> suspects(lines.size());
+    if (!orientation_ || turning == Turning::Off) {
+        return suspects;
+    }
+    std::vector<std::size_t> asked;
+    std::vector<Quad> boxes;
+    for (std::size_t index = 0; index < lines.size(); ++index) {
+        if (lines[index].score < kCertainScore && (turning == Turning::Model || lines[index].score >= kSureScore)) {
+            asked.push_back(index);
+            boxes.push_back(lines[index].box);
+        }
+    }
+    for (std::size_t place = 0; const bool isSuspect : orientation_->findUpsideDown(image, boxes, options)) {
+        suspects[asked[place++]] = isSuspect;
+    }
+    return suspects;
+}
+
+std::vector<Region> PaddleReader::recognise(const cv::Mat& image, const std::vector<Quad>& wholeBoxes,
                                             const ReadOptions& options) {
+    std::vector<Quad> boxes;
+    std::vector<std::size_t> firstPieces{0};
+    for (const Quad& box : wholeBoxes) {
+        std::ranges::copy(piecesOf(box, kMostLineAspect), std::back_inserter(boxes));
+        firstPieces.push_back(boxes.size());
+    }
     const auto sizeOf = [&](const Quad& box) {
         return lineSize(box, lineHeight_, kLeastLineWidth, fixedWidth_ == kDynamic ? kMostLineWidth : fixedWidth_);
     };
@@ -163,9 +219,14 @@ std::vector<Region> PaddleReader::recognise(const cv::Mat& image, const std::vec
         return LineInput{toTensor(cropLine(image, boxes[index], size), {}, width),
                          partOf(boxes[index], 0, static_cast<float>(width) / static_cast<float>(size.width))};
     };
-    std::vector<Region> lines = recogniser_->read(widths, inputOf, options);
+    std::vector<Region> pieces = recogniser_->read(widths, inputOf, options);
+    for (std::size_t index = 0; index < pieces.size(); ++index) {
+        pieces[index].box = boxes[index];
+    }
+    std::vector<Region> lines(wholeBoxes.size());
     for (std::size_t index = 0; index < lines.size(); ++index) {
-        lines[index].box = boxes[index];
+        lines[index] =
+            joinPieces(wholeBoxes[index], {&pieces[firstPieces[index]], firstPieces[index + 1] - firstPieces[index]});
     }
     return lines;
 }

@@ -14,12 +14,17 @@ public:
     PaddleReader(std::optional<Network> detector, std::optional<Network> orientation, Network recogniser,
                  const std::filesystem::path& dictionary, const std::shared_ptr<Backend>& backend);
 
+    Session* checkableSession() override { return &recogniser_->session(); }
+
 private:
     std::vector<Region> findRegions(const ImageView& view, const ReadOptions& options) override;
     Region recogniseBox(const ImageView& view, const Quad& box, const ReadOptions& options) override;
     std::vector<Region> readBoxes(const cv::Mat& image, const std::vector<Quad>& detected, const ReadOptions& options);
+    /// Which of the lines the orientation model would turn. It is only asked where that could matter.
+    std::vector<bool> findSuspects(const cv::Mat& image, const std::vector<Region>& lines, const ReadOptions& options);
     std::vector<Quad> findBoxes(const cv::Mat& image, const ReadOptions& options);
-    std::vector<Region> recognise(const cv::Mat& image, const std::vector<Quad>& boxes, const ReadOptions& options);
+    std::vector<Region> recognise(const cv::Mat& image, const std::vector<Quad>& wholeBoxes,
+                                  const ReadOptions& options);
 
     std::optional<DbDetector> detector_;
     std::optional<OrientationClassifier> orientation_;

@@ -2,6 +2,7 @@
 
 #include "core/vision/geometry.h"
 #include "core/vision/pixels.h"
+#include "core/vision/reading_order.h"
 
 #include <mutex>
 
@@ -45,6 +46,24 @@ std::vector<Region> Pipeline::read(const ImageView& image, const ReadOptions& op
     // The backend's threads are the whole budget; a second pool would only compete with them for the cores.
     static std::once_flag limited;
     std::call_once(limited, [] { cv::setNumThreads(0); });
+    if (const std::optional<Area> area = options.area) {
+        const cv::Rect part =
+            cv::Rect(area->left, area->top, area->width, area->height) & cv::Rect(0, 0, image.width, image.height);
+        if (part.empty()) {
+            fail(ErrorKind::BadInput, "the region lies outside the image, which has ", image.width, " x ", image.height,
+                 " pixels");
+        }
+        ReadOptions whole = options;
+        whole.area.reset();
+        std::vector<Region> regions =
+            read({matOf(image)(part).data, part.width, part.height, image.bytesPerRow}, whole);
+        for (Region& region : regions) {
+            changeBoxes(region, [&](const Quad& box) {
+                return movedBy(box, {static_cast<float>(part.x), static_cast<float>(part.y)});
+            });
+        }
+        return regions;
+    }
 
     options.run.enter(Stage::Prepare);
     ReadOptions complete = options;
@@ -58,10 +77,7 @@ std::vector<Region> Pipeline::read(const ImageView& image, const ReadOptions& op
         return regions;
     }
     for (Region& line : regions) {
-        line.box = clampedTo(line.box, image.width, image.height);
-        for (Character& character : line.characters) {
-            character.box = clampedTo(character.box, image.width, image.height);
-        }
+        changeBoxes(line, [&](const Quad& box) { return clampedTo(box, image.width, image.height); });
     }
     sortIntoReadingOrder(regions);
     return regions;

@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <functional>
+#include <optional>
 #include <set>
 
 namespace glyphscope {
@@ -43,6 +44,16 @@ struct ModelTraits {
 
 struct Feed;
 
+class Session;
+
+/// In pixels of the upright image.
+struct Area {
+    int left = 0;
+    int top = 0;
+    int width = 0;
+    int height = 0;
+};
+
 struct ReadOptions {
     /// Changes to the model's own settings. Those that do not apply to it are ignored.
     Settings settings{};
@@ -53,6 +64,8 @@ struct ReadOptions {
     std::function<void(float)> progress{};
     /// Shown what each run of a network gets, from any thread.
     std::function<void(const Feed&)> onFeed{};
+    /// The only part to read. Results keep the whole image's coordinates.
+    std::optional<Area> area{};
 
     void report(float share) const {
         if (progress) {
@@ -77,6 +90,9 @@ public:
 
     /// Reads what lies in a box as one line, however badly. Only for models that read text.
     Region readLine(const ImageView& image, const Quad& box, ReadOptions options);
+
+    /// The network that does most of the work, if a sample of text can tell whether it stands a lower precision.
+    virtual Session* checkableSession() { return nullptr; }
 
 private:
     /// By default it reads the box as a small page.

@@ -17,6 +17,7 @@ struct Point {
     friend Point operator-(Point a, Point b) { return {a.x - b.x, a.y - b.y}; }
     friend Point operator*(Point a, float factor) { return {a.x * factor, a.y * factor}; }
     float length() const { return std::hypot(x, y); }
+    float dot(Point other) const { return x * other.x + y * other.y; }
 };
 
 /// Corners, clockwise from the text's top left.
@@ -45,5 +46,14 @@ struct Region {
 
     friend bool operator==(const Region&, const Region&) = default;
 };
+
+/// Moves its characters too.
+template <typename Change>
+void changeBoxes(Region& region, Change change) {
+    region.box = change(region.box);
+    for (Character& character : region.characters) {
+        character.box = change(character.box);
+    }
+}
 
 } // namespace glyphscope

@@ -69,9 +69,11 @@ std::span<const SettingInfo> allSettings() {
     const Range share{Number, 0, 1};
     const auto oneOf = [](std::vector<std::string> choices) { return Range{Choice, 0, 0, std::move(choices)}; };
     // clang-format off
+    // Translated where shown.
     static const std::vector<SettingInfo> kAll{
         {"max-side", "Longest side", boxes, {Whole, 32, 8192},
-         "Larger images are scaled down to this many pixels before text is looked for."},
+         "Images are scaled down to this many pixels before text is looked for. Unless you change it, long images and "
+         "those with small print are searched in tiles instead."},
         {"min-side", "Shortest side", boxes, {Whole, 0, 8192},
          "Smaller images are scaled up towards this many pixels before text is looked for."},
         {"pixel-threshold", "Pixel threshold", boxes, share, "A pixel counts as text above this probability."},

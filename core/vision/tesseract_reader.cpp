@@ -1,10 +1,13 @@
 #include "core/vision/tesseract_reader.h"
 
+#include "core/graph/error.h"
 #include "core/import/files.h"
 #include "core/import/tessdata/importer.h"
+#include "core/vision/geometry.h"
 #include "core/vision/line_finder.h"
 #include "core/vision/line_recogniser.h"
 #include "core/vision/pixels.h"
+#include "core/vision/tiles.h"
 
 #include <opencv2/imgproc.hpp>
 
@@ -72,12 +75,33 @@ bool hasLetterOrDigit(const Region& line) {
     });
 }
 
+/// How much of the lines' length reads well, and how much there is.
+std::pair<float, float> legibleLengthOf(const std::vector<Region>& lines) {
+    constexpr float kLegibleScore = 0.9F;
+    std::pair<float, float> lengths;
+    for (const Region& line : lines) {
+        lengths.first += line.score >= kLegibleScore && line.characters.size() > 2 ? widthOf(line.box) : 0;
+        lengths.second += widthOf(line.box);
+    }
+    return lengths;
+}
+
+/// From an image that was turned anticlockwise, and is now of size `size`, back to the original.
+Quad turnedBack(Quad box, int quarterTurns, cv::Size2f size) {
+    for (; quarterTurns > 0; --quarterTurns, std::swap(size.width, size.height)) {
+        for (Point& corner : box) {
+            corner = {size.height - corner.y, corner.x};
+        }
+    }
+    return box;
+}
+
 class TesseractReader final : public Pipeline {
 public:
     TesseractReader(std::string name, TesseractModel model, const std::shared_ptr<Backend>& backend)
         : lineHeight_(static_cast<int>(sampleInputShapes(model.graph, 1).front()[2])),
           recogniser_(std::move(name), std::move(model.graph), {model.blankClass, std::move(model.codes)}, backend) {
-        traits.kind = "Tesseract language";
+        traits.kind = translatable("Tesseract language");
         traits.settings.set("threshold", 0.8F);
     }
 
@@ -85,6 +109,55 @@ private:
     std::vector<Region> findRegions(const ImageView& image, const ReadOptions& options) override {
         cv::Mat grey;
         cv::cvtColor(matOf(image), grey, cv::COLOR_BGRA2GRAY);
+        std::vector<Region> best = readInBands(grey, options);
+        // The network only knows upright text, so a page that it can hardly read is tried the other ways up.
+        for (const int turns : {2, 1, 3}) {
+            const auto [legible, all] = legibleLengthOf(best);
+            if (2 * legible > all) {
+                break;
+            }
+            cv::Mat turned;
+            cv::rotate(grey, turned, 3 - turns);
+            std::vector<Region> lines = readInBands(turned, options);
+            if (const auto [better, total] = legibleLengthOf(lines); better > 2 * legible && 2 * better > total) {
+                for (Region& line : lines) {
+                    changeBoxes(line, [&](const Quad& box) { return turnedBack(box, turns, turned.size()); });
+                }
+                best = std::move(lines);
+            }
+        }
+        return best;
+    }
+
+    /// A long image would otherwise be scaled down as a whole.
+    std::vector<Region> readInBands(const cv::Mat& grey, const ReadOptions& options) {
+        constexpr int kBandMargin = 150;
+        std::vector<Region> lines;
+        for (const Stretch& band : stretchesOver(grey.rows, std::max(3 * grey.cols, 4000), kBandMargin)) {
+            const auto share = [&](int row) { return static_cast<float>(row) / static_cast<float>(grey.rows); };
+            ReadOptions part = options;
+            part.progress = [&](float done) {
+                options.report(std::lerp(share(band.ownStart), share(band.ownEnd), done));
+            };
+            std::vector<Region> found = readUpright(grey.rowRange(band.start, band.start + band.length), part);
+            std::vector<Region> fresh;
+            for (Region& line : found) {
+                changeBoxes(line, [&](const Quad& box) { return movedBy(box, {0, static_cast<float>(band.start)}); });
+                // Each band reaches a little past its own part, as two may place a line on either side of the seam.
+                const int row = cvFloor(centreOf(line.box).y);
+                const auto isSame = [&](const Region& other) { return overlapOf(line.box, other.box) > 0.3F; };
+                if (row >= band.ownStart - kBandMargin / 5 && row < band.ownEnd + kBandMargin / 5 &&
+                    (row > band.ownStart + kBandMargin / 2 || std::ranges::none_of(lines, isSame))) {
+                    fresh.push_back(std::move(line));
+                }
+            }
+            std::ranges::move(fresh, std::back_inserter(lines));
+        }
+        return lines;
+    }
+
+    std::vector<Region> readUpright(const cv::Mat& grey, const ReadOptions& options) {
+        options.run.enter(Stage::Prepare);
         const InkPage page = extractInk(grey, options.run);
         const std::vector<cv::Rect> boxes = findLines(page.blobs, page.letterHeight);
         std::vector<int> widths(boxes.size());

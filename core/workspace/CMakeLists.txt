@@ -1,4 +1,5 @@
 find_package(nlohmann_json REQUIRED)
+find_package(qpdf 11.3 REQUIRED)
 find_package(SQLite3 REQUIRED)
 find_package(yaml-cpp REQUIRED)
 
@@ -9,6 +10,7 @@ add_library(glyphscope_workspace STATIC
     device_facts.cpp
     download.cpp
     dropped_files.cpp
+    hocr.cpp
     image_loader.cpp
     image_structure.cpp
     interchange/coco.cpp
@@ -23,7 +25,9 @@ add_library(glyphscope_workspace STATIC
     interchange/shipment.cpp
     interchange/voc.cpp
     interchange/yolo.cpp
+    invisible_text.cpp
     item.cpp
+    journal.cpp
     labels/annotation.cpp
     labels/database.cpp
     labels/document.cpp
@@ -36,17 +40,24 @@ add_library(glyphscope_workspace STATIC
     labels/review.cpp
     model_loader.cpp
     model_store.cpp
+    pace.cpp
     paddle_config.cpp
     page_result.cpp
+    page_text.cpp
+    pdf_pages.cpp
+    precision_check.cpp
     result_formats.cpp
     result_image.cpp
+    result_writer.cpp
     saved_models.cpp
+    searchable_pdf.cpp
     table.cpp
     tensor_pictures.cpp
     tessdata.cpp
     trace_format.cpp)
 target_link_libraries(glyphscope_workspace
     PUBLIC glyphscope_profile glyphscope_vision Qt6::Core Qt6::Gui
-    PRIVATE glyphscope_import Qt6::Network Qt6::Xml nlohmann_json::nlohmann_json SQLite::SQLite3 yaml-cpp)
+    PRIVATE glyphscope_import Qt6::Network Qt6::Pdf Qt6::Xml qpdf::libqpdf nlohmann_json::nlohmann_json SQLite::SQLite3 yaml-cpp)
+set_source_files_properties(invisible_text.cpp searchable_pdf.cpp PROPERTIES COMPILE_DEFINITIONS POINTERHOLDER_TRANSITION=4)
 qt_add_resources(glyphscope_workspace catalogue BASE ${PROJECT_SOURCE_DIR} PREFIX /
-    FILES ${PROJECT_SOURCE_DIR}/models/catalogue.json)
+    FILES ${PROJECT_SOURCE_DIR}/models/catalogue.json ${PROJECT_SOURCE_DIR}/resources/sample/lines.png)

@@ -15,7 +15,7 @@ namespace {
 QString plainPath(const QJsonValue& value, const QString& catalogue) {
     static const QRegularExpression kPlain(R"(\A\w[\w.-]*(/\w[\w.-]*)*\z)");
     if (!kPlain.match(value.toString()).hasMatch()) {
-        failOn(catalogue, ErrorKind::BadInput, "'" + value.toString() + "' is not a plain name");
+        failOn(catalogue, ErrorKind::BadInput, tr("'%1' is not a plain name").arg(value.toString()));
     }
     return value.toString();
 }
@@ -58,7 +58,7 @@ std::vector<CatalogueModel> readCatalogue() {
     QJsonParseError problem{};
     const QJsonDocument document = QJsonDocument::fromJson(source.readAll(), &problem);
     if (document.isNull()) {
-        failOn(path, ErrorKind::BadInput, problem.errorString() + " at byte " + QString::number(problem.offset));
+        failOn(path, ErrorKind::BadInput, tr("%1 at byte %2").arg(problem.errorString()).arg(problem.offset));
     }
 
     std::vector<CatalogueModel> models;
@@ -66,8 +66,12 @@ std::vector<CatalogueModel> readCatalogue() {
         const Task task = entry["task"] == "detect"     ? Task::Detection
                           : entry["task"] == "classify" ? Task::Classification
                                                         : Task::Text;
-        models.push_back(
-            {plainPath(entry["name"], path), entry["description"].toString(), entry["licence"].toString(), {}, task});
+        const QByteArray description = entry["description"].toString().toUtf8();
+models.push_back({plainPath(entry["name"], path),
+                          tr(description.constData()),
+                          entry["licence"].toString(),
+                          {},
+                          task});
         for (const QJsonValue stated : entry["files"].toArray()) {
             // A name stands for files that several models share.
             for (const QJsonValue file :
@@ -77,7 +81,7 @@ std::vector<CatalogueModel> readCatalogue() {
         }
     }
     if (models.empty()) {
-        failOn(path, ErrorKind::BadInput, "it lists no models");
+        failOn(path, ErrorKind::BadInput, tr("it lists no models"));
     }
     return models;
 }

@@ -17,6 +17,10 @@ float largestShift(const Quad& a, const Quad& b) {
     return shift;
 }
 
+double toleranceFor(const QString& precision) {
+    return precision == "f32" ? 1e-3 : precision == "int8" ? 0.25 : 5e-2;
+}
+
 struct SideReading {
     FedReading fed;
     Comparison::Side side;
@@ -84,7 +88,7 @@ Comparison compare(const LoadedModel& first, const LoadedModel& second, const It
         const SideReading theirs = readSide(second, image, during(0.25F));
         Comparison comparison{{ours.side, theirs.side},
                               Divergence(),
-                              first.precision == "f32" && second.precision == "f32" ? 1e-3 : 5e-2,
+                              std::max(toleranceFor(first.precision), toleranceFor(second.precision)),
                               differencesBetween(ours.fed.regions, theirs.fed.regions)};
         float done = 0;
         for (const Feed& feed : ours.fed.feeds) {

@@ -58,7 +58,7 @@ DroppedFiles sortDroppedFiles(const QStringList& paths, HostEvaluator evaluate) 
         sorted.model = {}; // These are the images' labels.
     }
     if (sorted.images.isEmpty() && sorted.model == ModelChoice()) {
-        failOn(paths.join(", "), ErrorKind::BadInput, "this is neither an image nor a model");
+        failOn(paths.join(", "), ErrorKind::BadInput, tr("this is neither an image nor a model"));
     }
     return sorted;
 }

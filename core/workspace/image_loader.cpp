@@ -1,6 +1,7 @@
 #include "core/workspace/image_loader.h"
 
 #include "core/workspace/image_structure.h"
+#include "core/workspace/pdf_pages.h"
 #include "core/workspace/qt_strings.h"
 
 #include <QCoreApplication>
@@ -47,6 +48,23 @@ QImage oriented(QImage image, QImageIOHandler::Transformations change) {
                                                                     : image;
 }
 
+QSize withinLimit(const Item& item, QSize size) {
+    if (qint64{size.width()} * size.height() > kMaxImagePixels) {
+        failOn(item.withPage(item.path), ErrorKind::Limit,
+               tr("%1 x %2 pixels is past the limit of %3 megapixels")
+                   .arg(size.width())
+                   .arg(size.height())
+                   .arg(kMaxImagePixels / 1'000'000));
+    }
+    return size;
+}
+
+/// Unchanged if `longestSide` is 0.
+QSize shrunkTo(QSize size, int longestSide) {
+    const bool shrinks = longestSide > 0 && std::max(size.width(), size.height()) > longestSide;
+    return shrinks ? size.scaled(longestSide, longestSide, Qt::KeepAspectRatio).expandedTo({1, 1}) : size;
+}
+
 class ImageFile {
     Q_DECLARE_TR_FUNCTIONS(ImageFile)
 
@@ -64,9 +82,7 @@ public:
         }
         format_ = QImageReader::imageFormat(&file_);
         if (!imageNameFilters().contains("*." + format_)) {
-            refuse(file_.seek(0) && file_.peek(4) == "%PDF"
-                       ? tr("this version cannot read PDF files")
-                       : tr("this is not a PNG, JPEG, TIFF, WebP, BMP or GIF image"));
+            refuse(tr("this is not a PNG, JPEG, TIFF, WebP, BMP or GIF image, nor a PDF"));
         }
     }
 
@@ -88,9 +104,8 @@ public:
 
         QImageReader reader;
         start(reader);
-        const bool shrinks = longestSide > 0 && std::max(size.width(), size.height()) > longestSide;
-        if (shrinks) {
-            reader.setScaledSize(size.scaled(longestSide, longestSide, Qt::KeepAspectRatio).expandedTo({1, 1}));
+        if (const QSize shrunk = shrunkTo(size, longestSide); shrunk != size) {
+            reader.setScaledSize(shrunk);
         }
         QImage image = reader.read();
         if (image.isNull()) {
@@ -141,14 +156,7 @@ private:
         if (size.isEmpty()) {
             refuse(tr("the image's header is damaged"));
         }
-        if (qint64{size.width()} * size.height() > kMaxImagePixels) {
-            refuse(tr("%1 x %2 pixels is past the limit of %3 megapixels")
-                       .arg(size.width())
-                       .arg(size.height())
-                       .arg(kMaxImagePixels / 1'000'000),
-                   ErrorKind::Limit);
-        }
-        return size;
+        return withinLimit(item_, size);
     }
 
     const Item& item_;
@@ -159,14 +167,15 @@ private:
 } // namespace
 
 ImageHeader readImageHeader(const Item& item) {
-    return ImageFile(item).header();
+    return isPdf(item.path) ? ImageHeader{withinLimit(item, pdfPageSize(item)), {}} : ImageFile(item).header();
 }
 
 QImage loadImage(const Item& item, int longestSide) {
     static std::once_flag raised; // Qt's own limit would refuse A4 at 600 dpi.
     std::call_once(raised, [] { QImageReader::setAllocationLimit(static_cast<int>(16 * kMaxImagePixels >> 20)); });
     try {
-        return ImageFile(item).decode(longestSide);
+        return isPdf(item.path) ? renderPdfPage(item, shrunkTo(readImageHeader(item).size, longestSide))
+                                : ImageFile(item).decode(longestSide);
     } catch (const std::bad_alloc& error) {
         failOn(item.withPage(item.path), ErrorKind::Limit, describe(error));
     }

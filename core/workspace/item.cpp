@@ -1,5 +1,6 @@
 #include "core/workspace/item.h"
 
+#include "core/workspace/pdf_pages.h"
 #include "core/workspace/qt_strings.h"
 
 #include <QDir>
@@ -10,10 +11,17 @@
 namespace glyphscope {
 namespace {
 
-/// Only TIFF has pages; further images in a GIF or WebP are an animation.
+/// Only PDF and TIFF have pages; further images in a GIF or WebP are an animation.
 int pagesOf(const QString& file) {
     if (!QFileInfo(file).isFile()) {
         return 1;
+    }
+    if (isPdf(file)) {
+        try {
+            return pdfPageCount(file);
+        } catch (const Error&) {
+            return 1; // Loading it tells why.
+        }
     }
     QImageReader reader(file);
     reader.setDecideFormatFromContent(true);
@@ -49,7 +57,7 @@ QString Item::shortName() const {
 }
 
 QStringList imageNameFilters() {
-    return {"*.png", "*.jpg", "*.jpeg", "*.jpe", "*.jfif", "*.tif", "*.tiff", "*.webp", "*.bmp", "*.gif"};
+    return {"*.png", "*.jpg", "*.jpeg", "*.jpe", "*.jfif", "*.tif", "*.tiff", "*.webp", "*.bmp", "*.gif", "*.pdf"};
 }
 
 QStringList imageNamesIn(const QString& folder) {
@@ -81,11 +89,26 @@ std::vector<Item> itemsAt(const QString& path, const std::stop_token& stop) {
             break;
         }
         // Opening every file of a large folder would take seconds.
-        const bool mayHavePages = !isFolder || name.right(5).contains(".tif", Qt::CaseInsensitive);
+        const bool mayHavePages = !isFolder || name.right(5).contains(".tif", Qt::CaseInsensitive) ||
+                                  name.endsWith(".pdf", Qt::CaseInsensitive);
         const QString file = prefix + name;
         for (int page = 1, pages = mayHavePages ? pagesOf(file) : 1; page <= pages; ++page) {
             items.push_back({file, page, pages});
         }
+    }
+    return items;
+}
+
+std::vector<Item> itemsBelow(const QString& path, const std::stop_token& stop) {
+    std::vector<Item> items = itemsAt(path, stop);
+    if (!QFileInfo(path).isDir() || stop.stop_requested()) {
+        return items;
+    }
+    const QDir folder(path);
+    QStringList names = folder.entryList(QDir::Dirs | QDir::NoDotAndDotDot | QDir::NoSymLinks, QDir::Unsorted);
+    std::ranges::sort(names, {}, naturalKey);
+    for (const QString& name : std::as_const(names)) {
+        std::ranges::move(itemsBelow(folder.filePath(name), stop), std::back_inserter(items));
     }
     return items;
 }

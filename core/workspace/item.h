@@ -22,7 +22,7 @@ struct Item {
     QString folder() const { return path.contains('/') ? path.left(path.lastIndexOf('/') + 1) : "."; }
 };
 
-/// Wildcards for the images that a folder contributes, such as "*.png".
+/// Wildcards for the images and PDFs that a folder contributes, such as "*.png".
 QStringList imageNameFilters();
 
 /// Without their folder, in natural order.
@@ -31,5 +31,7 @@ QStringList imageNamesIn(const QString& folder);
 /// The items of a file, or of the images in a folder, in natural order. A file that cannot be read gives one item,
 /// whose loading tells why.
 std::vector<Item> itemsAt(const QString& path, const std::stop_token& stop = {});
+/// The same, followed by those of each subfolder. Hidden folders and links to folders are left out.
+std::vector<Item> itemsBelow(const QString& path, const std::stop_token& stop = {});
 
 } // namespace glyphscope

@@ -1,6 +1,7 @@
 #include "core/workspace/model_loader.h"
 
 #include "core/workspace/paddle_config.h"
+#include "core/workspace/precision_check.h"
 #include "core/workspace/qt_strings.h"
 #include "core/workspace/saved_models.h"
 #include "core/workspace/tessdata.h"
@@ -48,6 +49,15 @@ LoadedModel placedOn(const std::shared_ptr<Backend>& backend, const QString& mod
             .backend = QString::fromStdString(backend->name()),
             .precision = QString::fromStdString(backend->devices.front()->precision()),
             .runsOn = backend};
+}
+
+void loadFiles(LoadedModel& loaded, std::optional<Task> task, const std::stop_token& stop) {
+    loaded.pipeline = loadPipeline(loaded.files, task, loaded.runsOn, {stop});
+    const std::optional<Precision> asked = loaded.runsOn->precision;
+    if (const Precision precision = asked ? *asked : chooseFastestPrecision(*loaded.pipeline, stop);
+        precision != Precision::Float32) {
+        loaded.precision = nameOf(precision);
+    }
 }
 
 /// The default text model; or where that cannot be had, what stands in for it.
@@ -113,8 +123,8 @@ LoadedModel loadModel(const ModelChoice& choice, const ModelStore& store, const 
         loaded.model = store.defaultModel(task.value_or(Task::Text)).name;
         files.model = locate(loaded.model);
     }
-    loaded.pipeline = loadPipeline(files, task, backend, {control.stop});
     loaded.files = files;
+    loadFiles(loaded, task, control.stop);
     ModelTraits& traits = loaded.pipeline->traits;
     traits.settings = traits.settings.changedBy(config.settings);
     if (!parts.config.isEmpty()) {
@@ -126,7 +136,7 @@ LoadedModel loadModel(const ModelChoice& choice, const ModelStore& store, const 
 LoadedModel loadAgain(const LoadedModel& loaded, const std::shared_ptr<Backend>& backend, const std::stop_token& stop) {
     LoadedModel again = placedOn(backend, loaded.model);
     again.files = loaded.files;
-    again.pipeline = loadPipeline(loaded.files, loaded.pipeline->traits.task, backend, {stop});
+    loadFiles(again, loaded.pipeline->traits.task, stop);
     again.pipeline->traits.settings = loaded.pipeline->traits.settings;
     return again;
 }

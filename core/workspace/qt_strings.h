@@ -31,7 +31,7 @@ inline QString fromPath(const std::filesystem::path& path) {
 
 /// A caught exception in words for users.
 inline QString describe(const std::exception& error) {
-    return dynamic_cast<const std::bad_alloc*>(&error) != nullptr ? QStringLiteral("out of memory")
+    return dynamic_cast<const std::bad_alloc*>(&error) != nullptr ? tr("out of memory")
                                                                   : QString::fromUtf8(error.what());
 }
 

@@ -1,6 +1,11 @@
 #include "core/workspace/result_formats.h"
 
+#include "core/vision/page_frame.h"
+#include "core/workspace/page_text.h"
 #include "core/workspace/qt_strings.h"
+#include "core/workspace/result_image.h"
+#include "core/workspace/searchable_pdf.h"
+#include "core/workspace/table.h"
 
 #include <QCoreApplication>
 #include <QDir>
@@ -55,6 +60,7 @@ Json toJson(const PageResult& page) {
             {"page", page.item.page},
             {"width", page.size.width()},
             {"height", page.size.height()},
+            {"rotation", page.task == Task::Text ? textRotation(page.regions) : 0},
             {"backend", page.backend.toStdString()},
             {"model", page.model.toStdString()},
             {"precision", page.precision.toStdString()},
@@ -73,6 +79,31 @@ Part partFromJson(const Json& json) {
         part.box[corner] = {point.at(0), point.at(1)};
     }
     return part;
+}
+
+Table regionTableFor(Task task) {
+    Table table;
+    for (const char* key : {"image", "page", task == Task::Text ? "text" : "label", "score", "x1", "y1", "x2", "y2",
+                            "x3", "y3", "x4", "y4"}) {
+        table.columns.push_back({{}, key});
+    }
+    return table;
+}
+
+QByteArray csvRowsOf(const PageResult& page) {
+    Table table = regionTableFor(page.task);
+    const auto number = [](double value) { return Table::Cell{{}, value}; };
+    for (const Region& region : page.regions) {
+        std::vector<Table::Cell>& cells = table.rows.emplace_back().cells;
+        cells = {{page.item.path},
+                 number(page.item.page),
+                 Table::Cell::words(region.text),
+                 number(rounded(region.score, 1e4))};
+        for (const Point& corner : region.box) {
+            cells.insert(cells.end(), {number(rounded(corner.x, 10)), number(rounded(corner.y, 10))});
+        }
+    }
+    return formatCsv(table).mid(csvHead(page.task).size());
 }
 
 } // namespace
@@ -96,11 +127,27 @@ QByteArray formatPage(const PageResult& page, ResultFormat format, bool titled) 
     if (format == ResultFormat::JsonLines) {
         return dump(toJson(page));
     }
+    if (format == ResultFormat::Csv) {
+        return csvRowsOf(page);
+    }
     QByteArray text;
-    for (const Region& region : page.regions) {
-        text += formatRegion(region, page.task).toUtf8() + '\n';
+    if (format == ResultFormat::Text) {
+        for (const Region& region : page.regions) {
+            text += formatRegion(region, page.task).toUtf8() + '\n';
+        }
+    } else {
+        text = (format == ResultFormat::Layout ? layoutText : paragraphText)(page.regions).toUtf8();
     }
     return titled ? "==> " + page.item.withPage(page.item.path).toUtf8() + " <==\n" + text + '\n' : text;
+}
+
+QByteArray csvHead(Task task) {
+    return formatCsv(regionTableFor(task));
+}
+
+QStringList formatNamesFor(Task task) {
+    const QStringList names{"text", "jsonl", "csv", "png", "paragraphs", "layout", "hocr", "pdf"};
+    return task == Task::Text ? names : names.first(static_cast<int>(ResultFormat::Paragraphs));
 }
 
 const char* commandFor(Task task) {
@@ -142,7 +189,7 @@ void saveFile(const QString& path, const QByteArray& contents) {
     }
 }
 
-void refuseToOverwrite(const QString& path, const std::vector<Item>& items) {
+void refuseToOverwrite(const QString& path, const std::vector<Item>& items, ResultFormat format) {
     std::error_code problem;
     if (!std::filesystem::exists(toPath(path), problem)) {
         return;
@@ -150,9 +197,15 @@ void refuseToOverwrite(const QString& path, const std::vector<Item>& items) {
     const bool isItem = std::ranges::any_of(
         items, [&](const Item& item) { return std::filesystem::equivalent(toPath(path), toPath(item.path), problem); });
     // "--output *.png" makes the first image the output, and so takes it out of the inputs.
-    if (isItem || QDir::match(imageNameFilters(), QFileInfo(path).fileName())) {
+    const auto isExpendable = [&] {
+        return QFileInfo(path).size() == 0 || (format == ResultFormat::Pdf && SearchablePdf::wrote(path)) ||
+               (format == ResultFormat::Picture && isDrawnResult(path));
+    };
+    if (isItem || (QDir::match(imageNameFilters(), QFileInfo(path).fileName()) && !isExpendable())) {
         failOn(path, ErrorKind::Storage,
-               QCoreApplication::translate("Results", "this is an image, and will not be overwritten"));
+               path.endsWith(".pdf", Qt::CaseInsensitive)
+                   ? tr("this is an input or another program's PDF, and will not be overwritten")
+                   : tr("this is an image, and will not be overwritten"));
     }
 }
 

@@ -4,13 +4,19 @@
 
 namespace glyphscope {
 
-enum class ResultFormat { Text, JsonLines };
+enum class ResultFormat { Text, JsonLines, Csv, Picture, Paragraphs, Layout, Hocr, Pdf };
+
+/// As `--format` spells them, in that order. Objects and classes have only the first few.
+QStringList formatNamesFor(Task task);
 
 /// A line's text; or with tabs between them a label, its score and, for an object, its left, top, right and bottom.
 QString formatRegion(const Region& region, Task task);
 
 /// A page in UTF-8, ending in a line break unless it is empty. `titled` puts the item's name above plain text.
+/// For JSON Lines, the kinds of plain text, and CSV, whose rows follow csvHead().
 QByteArray formatPage(const PageResult& page, ResultFormat format, bool titled);
+
+QByteArray csvHead(Task task);
 
 /// The command that does it: "ocr".
 const char* commandFor(Task task);
@@ -22,6 +28,7 @@ PageResult parsePage(const QByteArray& line);
 void saveFile(const QString& path, const QByteArray& contents);
 
 /// Throws if `path` is an image, or one of the items' files under whatever name: results never replace their sources.
-void refuseToOverwrite(const QString& path, const std::vector<Item>& items);
+/// A PDF or a picture may replace an earlier result of its kind.
+void refuseToOverwrite(const QString& path, const std::vector<Item>& items, ResultFormat format = ResultFormat::Text);
 
 } // namespace glyphscope

@@ -5,6 +5,7 @@
 #include "core/workspace/labels/outlines.h"
 
 #include <QBuffer>
+#include <QImageReader>
 #include <QPainter>
 
 namespace glyphscope {
@@ -36,9 +37,14 @@ QByteArray drawResult(const PageResult& page) {
         painter.drawPolygon(polygonOf(region.box));
     }
     painter.end();
+    image.setText("Software", "Glyphscope");
     QBuffer file;
     image.save(&file, "PNG");
     return file.data();
+}
+
+bool isDrawnResult(const QString& path) {
+    return QImageReader(path).text("Software") == "Glyphscope";
 }
 
 } // namespace glyphscope

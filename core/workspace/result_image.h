@@ -13,5 +13,6 @@ QImage cropOf(const QImage& image, Quad box, int height = 0);
 
 /// The item with its boxes drawn, as a PNG file. Errors name the file.
 QByteArray drawResult(const PageResult& page);
+bool isDrawnResult(const QString& path);
 
 } // namespace glyphscope

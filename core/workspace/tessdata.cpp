@@ -1,5 +1,6 @@
 #include "core/workspace/tessdata.h"
 
+#include <QCoreApplication>
 #include <QDir>
 #include <QLocale>
 #include <QStandardPaths>
@@ -16,6 +17,9 @@ std::map<QString, QString> tesseractLanguages() {
         folders << QStandardPaths::locateAll(QStandardPaths::GenericDataLocation, place,
                                              QStandardPaths::LocateDirectory);
         folders << QStringLiteral("/usr/share/") + place; // Sandboxed desktops leave it out of XDG_DATA_DIRS.
+    }
+    if (QCoreApplication::instance() != nullptr) {
+        folders << QCoreApplication::applicationDirPath() + "/../share/glyphscope/tessdata"; // The archive's own.
     }
     std::map<QString, QString> languages;
     for (const QString& folder : folders) {

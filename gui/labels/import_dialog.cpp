@@ -37,8 +37,15 @@ private:
     }
 
     void begin() override {
-        const IntakeOptions options{replaces_->isChecked(), frame_->currentIndex() == 1,
-                                    static_cast<IntakeOptions::VocOrigin>(origin_->currentIndex())};
+        IntakeOptions options{replaces_->isChecked(), frame_->currentIndex() == 1,
+                              static_cast<IntakeOptions::VocOrigin>(origin_->currentIndex())};
+        std::map<QString, std::shared_ptr<LabelStore>> open;
+        for (const Page& page : workbench_.items().pages()) {
+            open.emplace(page.item.folder(), workbench_.archive().book()->storeOf(page.item));
+        }
+        options.openStoreOf = [open](const Item& item) {
+            return open.contains(item.folder()) ? open.at(item.folder()) : nullptr;
+        };
         job_ = workbench_.archive().worker().start(
             [store = store_, source = LabelSource{&format(), place()}, options](const JobLink& link) {
                 return importLabels(*store, source, options, link.stop());

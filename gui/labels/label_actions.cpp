@@ -83,13 +83,13 @@ QToolBar* LabelActions::makeToolStrip() const {
     strip->setObjectName("toolStrip");
     strip->setOrientation(Qt::Vertical);
     strip->setIconSize({20, 20});
-    strip->addAction(labelling);
+    strip->addActions({general.readPart, labelling});
     strip->addSeparator();
     strip->addActions(toolGroup->actions());
     strip->addSeparator();
     strip->addActions({undo, redo, remove});
     strip->addSeparator();
-    strip->addActions({exportLabels, general.showKeys});
+    strip->addAction(exportLabels);
     return strip;
 }
 

@@ -24,7 +24,8 @@ namespace glyphscope::gui {
 namespace {
 
 QString offerOf(const LabelSource& source) {
-    return LabelControls::tr("This folder has labels in the format of %1.").arg(source.format->title);
+    return LabelControls::tr("This folder has labels in the format of %1.")
+        .arg(LabelControls::tr(source.format->title));
 }
 
 } // namespace

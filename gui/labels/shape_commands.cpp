@@ -111,7 +111,7 @@ void ShapeCommands::refresh() {
     all.split->setEnabled(count == 1);
     all.nextHandle->setEnabled(count == 1);
     all.merge->setEnabled(count > 1);
-    all.paste->setEnabled(canEdit);
+    all.paste->setEnabled(canEdit || !labeller_.isOn()); // While labelling is off, it pastes an image.
     all.sort->setEnabled(canEdit);
     all.carryOver->setEnabled(canEdit && labeller_.workbench().currentRow() > 0);
     all.nextShape->setEnabled(labeller_.isOn());

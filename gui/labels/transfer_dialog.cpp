@@ -23,7 +23,7 @@ TransferDialog::TransferDialog(Workbench& workbench, const QString& verb, const 
     setWindowTitle(tr("%1 labels").arg(verb));
     setObjectName("settings");
     for (const LabelFormat& each : labelFormats()) {
-        format_->addItem(each.title, each.name);
+        format_->addItem(tr(each.title), each.name);
     }
     place_->setObjectName("place");
     place_->setAccessibleName(placeCaption);

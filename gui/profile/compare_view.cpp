@@ -81,6 +81,12 @@ private:
                 }
             }
         }
+        for (const QString precision : {"f32", "int8"}) {
+            if (job().backend == "onednn" && precision != inUse.cpuPrecision) {
+                wishes_.push_back({.name = "onednn", .cpuPrecision = precision});
+                other_->addItem(tr("%1 on the CPU").arg(precision));
+            }
+        }
         other_->setCurrentText(chosen);
     }
 

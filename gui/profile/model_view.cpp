@@ -16,7 +16,7 @@ Table passTable(const Outline& outline, const std::string& network) {
     }
     Table table{{{tr("Passes, and the nodes they removed")}}};
     for (const PassReport& pass : outline.passes) {
-        table.rows.push_back({{Cell::words(join(pass.name, ": ", pass.removedNodes))}});
+        table.rows.push_back({{Cell::words(phrase(pass.name.c_str(), ": ", pass.removedNodes))}});
         for (const Fusion& fusion : pass.fusions) {
             const auto result = values.find(fusion.name);
             table.rows.back().members.push_back(

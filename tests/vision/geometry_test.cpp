@@ -1,6 +1,7 @@
 #include "core/vision/db_detector.h"
 #include "core/vision/geometry.h"
 #include "core/vision/line_packs.h"
+#include "core/vision/reading_order.h"
 #include "tests/support/tensors.h"
 #include "tests/support/text_images.h"
 

@@ -13,7 +13,7 @@ namespace {
 using enum LabelFormat::Layout;
 
 constexpr std::array kFormats{
-    LabelFormat{"ppocr", "PPOCRLabel and PaddleOCR", Flat, readPpocr, writePpocr},
+    LabelFormat{"ppocr", translatable("PPOCRLabel and PaddleOCR"), Flat, readPpocr, writePpocr},
     LabelFormat{"labelme", "labelme", Flat, readLabelme, writeLabelme},
     LabelFormat{"xanylabeling", "X-AnyLabeling", Flat, readLabelme, writeAnyLabeling},
     LabelFormat{"yolo", "YOLO", Nested, readYolo, writeYolo},

@@ -11,6 +11,7 @@ namespace glyphscope {
 namespace {
 
 // The ways to name an image, from the most exact on. They begin the keys of one index.
+constexpr char kPathBelow = 'p';
 constexpr char kExactName = 'n';
 constexpr char kAnyCase = 'c';
 constexpr char kExportedStem = 'e';
@@ -22,6 +23,36 @@ QString folded(const QString& name) {
 
 QString withoutSuffix(const QString& name) {
     return name.left(name.lastIndexOf('.'));
+}
+
+/// What an import has for one folder.
+struct Delivery {
+    std::vector<std::pair<Item, Sheet>> sheets;
+    std::vector<const Prediction*> predictions;
+};
+
+void deliver(Delivery& delivery, LabelStore& store, const Intake& intake, const char* format, Transfer& done) {
+    std::erase_if(delivery.sheets, [&](const std::pair<Item, Sheet>& entry) {
+        const auto& [item, sheet] = entry;
+        const bool keeps = !intake.options.replaces && store.summaryOf(item).state >= LabelState::Edited &&
+                           store.sheetOf(item) != sheet;
+        if (keeps) {
+            done.remarks.note(tr("Images that keep their own labels, as overwriting was not chosen"), item.shortName());
+        } else {
+            ++done.images;
+            done.shapes += sheet.shapes.size();
+        }
+        return keeps;
+    });
+    store.together([&] {
+        store.save(delivery.sheets, intake.classes);
+        for (const Prediction* prediction : delivery.predictions) {
+            store.keep(*prediction);
+        }
+        if (!intake.extra.isEmpty()) {
+            store.setExtra(format, intake.extra);
+        }
+    });
 }
 
 } // namespace
@@ -37,35 +68,29 @@ Transfer importLabels(LabelStore& store, const LabelSource& source, const Intake
     if (!QFileInfo::exists(source.path)) {
         failOn(source.path, ErrorKind::BadInput, tr("there is no such file or folder"));
     }
-    Intake intake(store.folder(), source.path, options, stop);
+    Intake intake(store.folder(), source, options, stop);
     source.format->read(intake);
     Transfer done{.remarks = intake.remarks};
-    std::vector<std::pair<Item, Sheet>> sheets = intake.sheets();
-    if (sheets.empty()) {
-        return done;
+    std::map<QString, Delivery> byFolder;
+    for (std::pair<Item, Sheet>& entry : intake.sheets()) {
+        byFolder[entry.first.folder()].sheets.push_back(std::move(entry));
     }
-    store.claim(stop);
-    std::erase_if(sheets, [&](const std::pair<Item, Sheet>& entry) {
-        const auto& [item, sheet] = entry;
-        const bool keeps =
-            !options.replaces && store.summaryOf(item).state >= LabelState::Edited && store.sheetOf(item) != sheet;
-        if (keeps) {
-            done.remarks.note(tr("Images that keep their own labels, as overwriting was not chosen"), item.shortName());
-        } else {
-            ++done.images;
-            done.shapes += sheet.shapes.size();
+    for (const Prediction& prediction : intake.predictions) {
+        byFolder[prediction.result.item.folder()].predictions.push_back(&prediction);
+    }
+    for (auto& [folder, delivery] : byFolder) {
+        if (delivery.sheets.empty()) {
+            continue;
         }
-        return keeps;
-    });
-    store.together([&] {
-        store.save(sheets, intake.classes);
-        for (const Prediction& prediction : intake.predictions) {
-            store.keep(prediction);
+        std::shared_ptr<LabelStore> other;
+        if (QFileInfo(folder) != QFileInfo(store.folder())) {
+            other = options.openStoreOf ? options.openStoreOf(delivery.sheets.front().first) : nullptr;
+            other = other ? other : std::make_shared<LabelStore>(folder);
         }
-        if (!intake.extra.isEmpty()) {
-            store.setExtra(source.format->name, intake.extra);
-        }
-    });
+        LabelStore& target = other ? *other : store;
+        target.claim(stop);
+        deliver(delivery, target, intake, source.format->name, done);
+    }
     return done;
 }
 
@@ -79,12 +104,17 @@ void Intake::Arrival::add(Annotation shape) {
     sheet.shapes << std::move(shape);
 }
 
-Intake::Intake(const QString& folder, QString source, const IntakeOptions& chosen, std::stop_token stop)
-    : options(chosen), folder_(folder), source_(std::move(source)), stop_(std::move(stop)),
-      items_(itemsAt(folder, stop_)) {
+Intake::Intake(const QString& folder, const LabelSource& source, IntakeOptions chosen, std::stop_token stop)
+    : options(std::move(chosen)), folder_(folder), source_(source.path), stop_(std::move(stop)),
+      items_((source.format->read == readJsonLines ? itemsBelow : itemsAt)(folder, stop_)) {
+    const qsizetype prefix = QDir(folder).filePath("x").size() - 1;
     const QStringList stems = distinctStemsOf(items_);
     for (qsizetype index = 0; index < stems.size(); ++index) {
         const Item& item = items_[index];
+        if (const QString below = item.path.mid(prefix); below.contains('/')) {
+            byName_.insert({kPathBelow + below, item.page}, index);
+            continue;
+        }
         byName_.insert({kExactName + item.fileName(), item.page}, index);
         byName_.insert({kAnyCase + folded(item.fileName()), item.page}, index);
         byName_.insert({kExportedStem + folded(stems[index]), 1}, index);
@@ -176,6 +206,14 @@ void Intake::forEachLine(const QString& path, const std::function<void(const QSt
 }
 
 QList<qsizetype> Intake::candidatesFor(const QString& name, int page) const {
+    // The longest end of the path that leads to an image in a subfolder.
+    constexpr qsizetype kLongestPath = 4096;
+    for (QString path = name.right(kLongestPath).replace('\\', '/'); path.contains('/');
+         path = path.mid(path.indexOf('/') + 1)) {
+        if (QList<qsizetype> found = byName_.values({kPathBelow + path, page}); !found.isEmpty()) {
+            return found;
+        }
+    }
     const QString file = name.mid(std::max(name.lastIndexOf('/'), name.lastIndexOf('\\')) + 1);
     const QString whole = folded(file);
     const bool hasSuffix = imageNameFilters().contains("*" + whole.mid(whole.lastIndexOf('.')));

@@ -7,6 +7,9 @@
 #include <QJsonDocument>
 #include <QTransform>
 
+#include <functional>
+#include <memory>
+
 namespace glyphscope {
 
 struct IntakeOptions {
@@ -17,6 +20,8 @@ struct IntakeOptions {
     /// The coordinates are for the pixels as they are stored, without the EXIF orientation.
     bool isInStoredFrame = false;
     VocOrigin vocOrigin = VocOrigin::Guess;
+    /// For an image in a subfolder, that folder's store if the caller has it open; otherwise null.
+    std::function<std::shared_ptr<LabelStore>(const Item&)> openStoreOf{};
 };
 
 /// How much went in or out.
@@ -29,7 +34,8 @@ struct Transfer {
     QString amount() const;
 };
 
-/// Saves all that can be read in one transaction. Throws if the source is missing or the store cannot be written.
+/// Saves all that can be read in one transaction for each folder. Only JSON Lines reach into subfolders.
+/// Throws if the source is missing or the store cannot be written.
 Transfer importLabels(LabelStore& store, const LabelSource& source, const IntakeOptions& options,
                       const std::stop_token& stop = {});
 
@@ -48,7 +54,7 @@ public:
         void add(Annotation shape);
     };
 
-    Intake(const QString& folder, QString source, const IntakeOptions& chosen, std::stop_token stop);
+    Intake(const QString& folder, const LabelSource& source, IntakeOptions chosen, std::stop_token stop);
 
     const IntakeOptions options;
     Remarks remarks;

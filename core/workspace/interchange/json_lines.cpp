@@ -3,6 +3,7 @@
 #include "core/workspace/interchange/conventions.h"
 #include "core/workspace/interchange/shipment.h"
 #include "core/workspace/labels/predictions.h"
+#include "core/workspace/qt_strings.h"
 #include "core/workspace/result_formats.h"
 
 #include <QFileInfo>
@@ -14,6 +15,10 @@ void readJsonLine(Intake& intake, const QByteArray& line) {
     QJsonObject json = Intake::parseJson(line).object();
     const Item& item = intake.imageNamed(json.value("image").toString(), json.value("page").toInt(1));
     const bool isResult = !json.contains("state") && json.contains("backend");
+    if (isResult && intake.hasArrived(item)) { // As when a job that broke off was run again.
+        intake.remarks.note(tr("Results left out because their image has one already"), item.shortName());
+        return;
+    }
     json["state"] = json.value("state").toString(nameOf(LabelState::Confirmed));
     Sheet sheet = sheetFromJson(json);
     if (isResult) {

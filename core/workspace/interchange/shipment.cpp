@@ -4,6 +4,7 @@
 #include "core/workspace/image_loader.h"
 #include "core/workspace/interchange/conventions.h"
 #include "core/workspace/labels/outlines.h"
+#include "core/workspace/pdf_pages.h"
 #include "core/workspace/qt_strings.h"
 #include "core/workspace/result_formats.h"
 
@@ -89,8 +90,8 @@ bool Shipment::examineImage(Sample& sample, bool copies) {
             note(sample, tr("Images whose size has changed since they were labelled"));
         }
         sample.sheet.size = header.size;
-        sample.needsEncoding =
-            !header.toUpright.isIdentity() || item.pageCount > 1 || item.path.endsWith(".gif", Qt::CaseInsensitive);
+        sample.needsEncoding = !header.toUpright.isIdentity() || item.pageCount > 1 || isPdf(item.path) ||
+                               item.path.endsWith(".gif", Qt::CaseInsensitive);
     } catch (const Error& error) {
         remarks.addProblem(describe(error));
         return false;
@@ -99,7 +100,7 @@ bool Shipment::examineImage(Sample& sample, bool copies) {
         const QString suffix = QFileInfo(item.path).suffix();
         sample.fileName =
             sample.stem + '.' + (!sample.needsEncoding || suffix.startsWith('j', Qt::CaseInsensitive) ? suffix : "png");
-    } else if (isFolder_ && item.pageCount > 1) {
+    } else if (isFolder_ && (item.pageCount > 1 || isPdf(item.path))) {
         note(sample, tr("Pages left out because they are no files of their own; export to another folder"));
         return false;
     }

@@ -1,6 +1,7 @@
 #include "core/workspace/labels/edits.h"
 
 #include "core/vision/geometry.h"
+#include "core/vision/reading_order.h"
 #include "core/workspace/labels/outlines.h"
 
 #include <QLineF>

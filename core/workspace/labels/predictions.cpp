@@ -69,6 +69,19 @@ Region regionOf(const Annotation& shape) {
     return {quadOf(shape), shape.caption().toStdString(), shape.hasScore() ? static_cast<float>(shape.score) : 1};
 }
 
+PageResult withLabels(PageResult page, const Sheet& sheet) {
+    QHash<QString, Region> unchanged;
+    for (const Region& region : std::exchange(page.regions, {})) {
+        unchanged.insert(keyOf(annotationOf(region, page.task, 0)), region);
+    }
+    for (const Annotation& shape : sheet.shapes) {
+        page.regions.push_back(unchanged.value(keyOf(shape), regionOf(shape)));
+    }
+    page.size = sheet.size;
+    page.task = std::ranges::all_of(sheet.shapes, &Annotation::isText) ? Task::Text : Task::Detection;
+    return page;
+}
+
 std::vector<qsizetype> matchShapes(const Annotations& wanted, const Annotations& offered, bool needsSameClass) {
     constexpr float kLeastOverlap = 0.5F;
     std::vector<QRectF> bounds(offered.size());

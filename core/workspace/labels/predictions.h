@@ -14,6 +14,8 @@ Annotation annotationOf(const Region& region, Task task, qint64 id);
 /// Those that score at least `threshold`. An id is the region's place, from 1. A classifier's classes are no shapes.
 Annotations annotationsOf(const PageResult& page, float threshold);
 Region regionOf(const Annotation& shape);
+/// `page` with a person's labels in the place of its regions. A line that they left as it was keeps its characters.
+PageResult withLabels(PageResult page, const Sheet& sheet);
 
 /// For each of `wanted`, the index of the one among `offered` that covers it best, or -1. Each is taken once, and only
 /// if their intersection is at least half of their union.

@@ -1,0 +1,56 @@
+#pragma once
+
+// The inner loops of our own matrix product. Along the depth, both operands are sequences of 32-bit units, and one
+// step multiplies a unit of a row by a vector of units, one for each column.
+
+#include "core/graph/shape.h"
+
+#include <cstddef>
+
+namespace glyphscope::onednn {
+
+/// What a unit holds. Words and Bytes carry the same 8-bit numbers, and so give the same sums.
+enum class Units {
+    Floats,
+    BFloats, ///< Two.
+    Words,   ///< Two. For x86 without VNNI, whose products of bytes would overflow.
+    Bytes,   ///< Four: unsigned in rows, signed in weights.
+};
+
+constexpr Dim valuesPer(Units units) {
+    return units == Units::Floats ? 1 : units == Units::Bytes ? 4 : 2;
+}
+
+/// A row's value is (byte - zero) * scale. A column's is byte * scale, and `zero` is the sum of its bytes.
+struct Quantisation {
+    float scale;
+    float zero;
+};
+
+/// The product of some rows and a strip of weights, which is a few vectors wide.
+struct StripJob {
+    Units units;
+    bool isNative; ///< The processor has an instruction for BFloats. Otherwise it is spelt out.
+    const std::byte* left;
+    Dim leftStride; ///< In bytes.
+    Dim rows;
+    Dim depth;                    ///< In units.
+    const std::uint32_t* weights; ///< [depth, vectors, lanes], aligned.
+    Dim vectors;
+    float* target;
+    Dim targetStride;
+    bool adds; ///< To the sums of an earlier part of the depth.
+    const Quantisation* rowScales;
+    const float* columnScales;
+    const float* columnSums;
+};
+
+Dim floatLanes();
+/// Into how many strips of about equal width the registers want that many vectors cut.
+Dim stripsFor(Dim vectors);
+void multiplyStrip(const StripJob& job);
+
+/// Writes whole vectors: `target` needs room for `count` rounded up to 16 values.
+Quantisation narrowRow(Units units, const float* source, Dim count, std::byte* target);
+
+} // namespace glyphscope::onednn

@@ -1,0 +1,156 @@
+#include "backends/onednn/strip_matrix.h"
+
+#include "backends/onednn/library.h"
+
+#include <bit>
+
+namespace glyphscope::onednn {
+namespace {
+
+/// So much of a strip stays in the first-level cache while the rows pass.
+constexpr Dim kMostUnitsAtOnce = 256;
+
+Dim stripPanelWidth(Dim columns) {
+    constexpr Dim kMostColumns = 192;
+    const Dim lanes = floatLanes();
+    return columns <= kMostColumns ? roundUp(columns, lanes)
+                                   : roundUp(ceilDiv(columns, ceilDiv(columns, kMostColumns)), 2 * lanes);
+}
+
+Units unitsFor(Precision precision) {
+    constexpr Dim kAvx2Lanes = 8;
+    if (precision != Precision::Int8) {
+        return precision == Precision::BFloat16 ? Units::BFloats : Units::Floats;
+    }
+    return floatLanes() >= kAvx2Lanes && !multipliesBytes() ? Units::Words : Units::Bytes;
+}
+
+} // namespace
+
+class StripMatrix::Use final : public Multiplier {
+public:
+    Use(const StripMatrix& matrix, std::byte* scratch)
+        : matrix_(matrix), buffer_(reinterpret_cast<float*>(scratch)),
+          sums_(reinterpret_cast<float*>(scratch + matrix.tileBytes())),
+          narrow_(scratch + matrix.tileBytes() + matrix.productBytes()),
+          scales_(reinterpret_cast<Quantisation*>(narrow_ + matrix.narrowBytes())) {}
+
+    float* tileBuffer() const override { return buffer_; }
+
+    void load(const float* tile, Dim rows) override {
+        const Dim depth = matrix_.depth();
+        if (matrix_.units_ == Units::Floats) {
+            rows_ = {reinterpret_cast<const std::byte*>(tile), depth * Dim{sizeof(float)}, rows};
+            return;
+        }
+        rows_ = {narrow_, matrix_.narrowStride(), rows, scales_};
+        for (Dim row = 0; row < rows; ++row) {
+            scales_[row] = narrowRow(matrix_.units_, tile + row * depth, depth, narrow_ + row * rows_.stride);
+        }
+    }
+
+    float* multiply(Dim panel) override {
+        matrix_.multiply(rows_, panel, sums_, matrix_.panelWidth());
+        return sums_;
+    }
+
+private:
+    const StripMatrix& matrix_;
+    float* buffer_;
+    float* sums_;
+    std::byte* narrow_;
+    Quantisation* scales_;
+    Rows rows_{};
+};
+
+template <typename Visitor>
+void StripMatrix::forEachStrip(Dim panel, Visitor visitor) const {
+    const Dim first = panel * panelWidth();
+    const Dim vectors = ceilDiv(std::min(panelWidth(), columns() - first), lanes_);
+    const Dim strips = stripsFor(vectors);
+    for (Dim strip = 0; strip < strips; ++strip) {
+        const Dim begin = vectors * strip / strips;
+        visitor(first + begin * lanes_, vectors * (strip + 1) / strips - begin);
+    }
+}
+
+StripMatrix::StripMatrix(const Form& form, const ColumnSource& source, const Workers& workers)
+    : PackedMatrix(form, stripPanelWidth(form.columns)), units_(unitsFor(form.precision)),
+      isNative_(multipliesBFloats()), unitCount_(ceilDiv(form.depth, valuesPer(units_))),
+      columnScales_(roundUp(form.columns, lanes_)), columnSums_(columnScales_.size()) {
+    weights_.reserve(columnScales_.size() * unitCount_ * sizeof(std::uint32_t));
+    workers.run(panels(), panelWidth() * depth(), [&](Dim begin, Dim end, int /*worker*/) {
+        std::vector<float> values;
+        for (Dim panel = begin; panel < end; ++panel) {
+            forEachStrip(panel, [&](Dim first, Dim vectors) {
+                for (Dim place = 0; place < vectors * lanes_; ++place) {
+                    values.assign(unitCount_ * valuesPer(units_), 0);
+                    if (first + place < columns()) {
+                        source(first + place, values.data());
+                    }
+                    packColumn(first + place, values, stripAt(first) + place, vectors * lanes_);
+                }
+            });
+        }
+    });
+}
+
+void StripMatrix::packColumn(Dim column, std::vector<float>& values, std::uint32_t* target, Dim stride) {
+    const auto fill = [&]<Dim kPerUnit>(std::integral_constant<Dim, kPerUnit>, auto bitsOf) {
+        constexpr Dim kBits = 32 / kPerUnit;
+        for (Dim unit = 0; unit < unitCount_; ++unit) {
+            std::uint32_t packed = 0;
+            for (Dim part = 0; part < kPerUnit; ++part) {
+                packed |= (bitsOf(values[unit * kPerUnit + part]) & (~0U >> (32 - kBits))) << (part * kBits);
+            }
+            target[unit * stride] = packed;
+        }
+    };
+    const auto floatBits = [](float value) { return std::bit_cast<std::uint32_t>(flushSubnormal(value)); };
+    if (units_ == Units::Floats) {
+        return fill(std::integral_constant<Dim, 1>(), floatBits);
+    }
+    if (units_ == Units::BFloats) {
+        return fill(std::integral_constant<Dim, 2>(), [&](float value) { return (floatBits(value) + 0x8000) >> 16; });
+    }
+    float largest = 1e-20F;
+    for (const float value : values) {
+        largest = std::max(largest, std::abs(value));
+    }
+    // Adding this leaves the nearest integer in the lowest bits.
+    static constexpr float kRounder = 3 << 22;
+    std::uint32_t sum = 0;
+    const auto byteOf = [&sum, factor = 127 / largest](float value) {
+        const auto byte =
+            std::bit_cast<std::uint32_t>(value * factor + kRounder) - std::bit_cast<std::uint32_t>(kRounder);
+        sum += byte;
+        return byte;
+    };
+    units_ == Units::Words ? fill(std::integral_constant<Dim, 2>(), byteOf)
+                           : fill(std::integral_constant<Dim, 4>(), byteOf);
+    columnScales_[column] = largest / 127;
+    columnSums_[column] = static_cast<float>(static_cast<std::int32_t>(sum));
+}
+
+std::string StripMatrix::kernelName() const {
+    constexpr std::array kNames{"strips of f32", "strips of bf16", "strips of int8 in words", "strips of int8"};
+    return kNames.at(static_cast<std::size_t>(units_));
+}
+
+std::unique_ptr<PackedMatrix::Multiplier> StripMatrix::multiplier(std::byte* scratch) const {
+    return std::make_unique<Use>(*this, scratch);
+}
+
+void StripMatrix::multiply(const Rows& rows, Dim panel, float* target, Dim targetStride) const {
+    const Dim step = ceilDiv(unitCount_, ceilDiv(unitCount_, kMostUnitsAtOnce));
+    for (Dim done = 0; done < unitCount_; done += step) {
+        forEachStrip(panel, [&](Dim first, Dim vectors) {
+            multiplyStrip({units_, isNative_, rows.start + done * 4, rows.stride, rows.count,
+                           std::min(step, unitCount_ - done), stripAt(first) + done * vectors * lanes_, vectors,
+                           target + (first - panel * panelWidth()), targetStride, done > 0, rows.scales,
+                           &columnScales_[first], &columnSums_[first]});
+        });
+    }
+}
+
+} // namespace glyphscope::onednn

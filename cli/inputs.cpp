@@ -1,0 +1,108 @@
+#include "cli/inputs.h"
+
+#include "cli/console.h"
+#include "core/workspace/pdf_pages.h"
+
+#include <QFileInfo>
+#include <QRegularExpression>
+#include <QTextStream>
+
+namespace glyphscope::cli {
+namespace {
+
+std::vector<std::pair<int, int>> pageRangesIn(const QString& text) {
+    static const QRegularExpression kRange(R"(\A\s*(\d{1,9})\s*(-\s*(\d{0,9}))?\s*\z)");
+    std::vector<std::pair<int, int>> ranges;
+    for (const QString& part : text.split(',')) {
+        const QRegularExpressionMatch match = kRange.match(part);
+        const int first = match.captured(1).toInt();
+        const int end = match.captured(3).isEmpty() ? std::numeric_limits<int>::max() : match.captured(3).toInt();
+        const int last = match.captured(2).isEmpty() ? first : end;
+        if (first < 1 || last < first) {
+            throw UsageError{"--pages takes pages and ranges such as 1-3,7,10-, not '" + text + "'"};
+        }
+        ranges.emplace_back(first, last);
+    }
+    return ranges;
+}
+
+Area areaIn(const QString& text) {
+    static const QRegularExpression kFourNumbers(R"(\A(\d{1,9}), ?(\d{1,9}), ?(\d{1,9}), ?(\d{1,9})\z)");
+    const QRegularExpressionMatch match = kFourNumbers.match(text);
+    const Area area{match.captured(1).toInt(), match.captured(2).toInt(), match.captured(3).toInt(),
+                    match.captured(4).toInt()};
+    if (area.width == 0 || area.height == 0) {
+        throw UsageError{"--region takes LEFT,TOP,WIDTH,HEIGHT in pixels, not '" + text + "'"};
+    }
+    return area;
+}
+
+} // namespace
+
+QList<QCommandLineOption> Inputs::options() {
+    return {{"pages", "Those to read of each PDF or TIFF, such as 1-3,7,10-. Default: all.", "ranges"},
+            {"password", "For locked PDFs. GLYPHSCOPE_PDF_PASSWORD keeps it out of the list of processes.", "password"},
+            {"region", "The only part of each image to read, in pixels.", "left,top,width,height"},
+            {"no-subfolders", "Reads only what lies in a folder itself."}};
+}
+
+Inputs::Inputs(const Arguments& arguments) : arguments_(arguments) {
+    if (arguments.operands().isEmpty()) {
+        throw UsageError{"name an image, a PDF or a folder to read, or - for a list on standard input"};
+    }
+    if (arguments.has("pages")) {
+        pages_ = pageRangesIn(arguments.text("pages"));
+    }
+    if (arguments.has("region")) {
+        area_ = areaIn(arguments.text("region"));
+    }
+    const QString password =
+        arguments.has("password") ? arguments.text("password") : qEnvironmentVariable("GLYPHSCOPE_PDF_PASSWORD");
+    if (!password.isEmpty()) {
+        addPdfPassword(password);
+    }
+}
+
+QStringList Inputs::paths() const {
+    QStringList all;
+    for (const QString& operand : arguments_.operands()) {
+        if (operand != "-") {
+            all << operand;
+            continue;
+        }
+        // With `find -print0`, a name may hold line breaks.
+        const QString list = QTextStream(stdin).readAll();
+        for (const QString& line : list.split(QRegularExpression(list.contains(QChar()) ? R"(\x00)" : R"([\r\n])"))) {
+            if (!line.trimmed().isEmpty()) {
+                all << (QFileInfo::exists(line) ? line : line.trimmed());
+            }
+        }
+    }
+    return all;
+}
+
+std::vector<Item> Inputs::items(ExitStatus& status) const {
+    const auto isLeftOut = [this](const Item& item) {
+        const auto holds = [&](const std::pair<int, int>& range) {
+            return item.page >= range.first && item.page <= range.second;
+        };
+        return !pages_.empty() && std::ranges::none_of(pages_, holds) && !lacksPdfPassword(item.path);
+    };
+    std::vector<Item> all;
+    for (const QString& path : paths()) {
+        std::vector<Item> found = arguments_.has("no-subfolders") ? itemsAt(path) : itemsBelow(path);
+        const bool hadAny = !found.empty();
+        if (QFileInfo::exists(path)) {
+            std::erase_if(found, isLeftOut);
+        }
+        if (found.empty()) {
+            warn(path + (hadAny ? ": it has none of the pages " + arguments_.text("pages")
+                                : ": there are no images in this folder"));
+            status = kFailed;
+        }
+        std::ranges::move(found, std::back_inserter(all));
+    }
+    return all;
+}
+
+} // namespace glyphscope::cli

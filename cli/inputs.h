@@ -1,0 +1,28 @@
+#pragma once
+
+#include "cli/arguments.h"
+#include "core/vision/pipeline.h"
+#include "core/workspace/item.h"
+
+namespace glyphscope::cli {
+
+/// What a command's operands and flags ask it to read.
+class Inputs {
+public:
+    static QList<QCommandLineOption> options();
+    /// Checks the flags, and touches no file.
+    explicit Inputs(const Arguments& arguments);
+
+    /// Warns of each input that gives none, and then sets `status`.
+    std::vector<Item> items(ExitStatus& status) const;
+    const std::optional<Area>& area() const { return area_; }
+
+private:
+    QStringList paths() const;
+
+    const Arguments& arguments_;
+    std::vector<std::pair<int, int>> pages_; ///< First and last; empty for all.
+    std::optional<Area> area_;
+};
+
+} // namespace glyphscope::cli
