@@ -7,9 +7,11 @@ set(GLYPHSCOPE_TEST_DATA "" CACHE PATH "Folder with data/ and expected/: labelle
 
 add_library(glyphscope_test_support STATIC
     support/colour_models.cpp
+    support/command_line.cpp
     support/environment.cpp
     support/hub_server.cpp
     support/labelled_folder.cpp
+    support/pdf_files.cpp
     support/text_images.cpp)
 target_link_libraries(glyphscope_test_support
     PUBLIC glyphscope_workspace glyphscope_engine_support Qt6::Test
@@ -78,6 +80,11 @@ add_qt_test(engine/onnx_cases onnx_proto)
 add_qt_test(engine/onnx_import onnx_proto)
 add_qt_test(engine/paddle_import glyphscope_paddle_wire)
 add_qt_test(engine/passes)
+add_qt_test(engine/precision)
+register_test(precision_avx2 precision_test ONEDNN_MAX_CPU_ISA=AVX2)
+register_test(precision_avx2_vnni precision_test ONEDNN_MAX_CPU_ISA=AVX2_VNNI)
+register_test(precision_avx512 precision_test ONEDNN_MAX_CPU_ISA=AVX512_CORE)
+register_test(precision_sse4 precision_test ONEDNN_MAX_CPU_ISA=SSE41)
 add_qt_test(engine/profile)
 add_qt_test(engine/real_models)
 register_test(real_models_avx2 real_models_test ONEDNN_MAX_CPU_ISA=AVX2)
@@ -115,9 +122,12 @@ add_qt_test(vision/accuracy)
 add_qt_test(vision/alphabet glyphscope_opencv)
 add_qt_test(vision/detection)
 add_qt_test(vision/geometry glyphscope_opencv)
+add_qt_test(vision/large_pages)
 add_qt_test(vision/reading onnx_proto)
+add_qt_test(vision/reading_order)
 
 add_qt_test(workspace/comparison)
+add_qt_test(workspace/documents)
 add_qt_test(workspace/image_loader)
 add_qt_test(workspace/model_settings)
 add_qt_test(workspace/model_store)
@@ -128,13 +138,16 @@ add_qt_test(labels/store)
 
 add_qt_test(frontends/cli)
 add_dependencies(cli_test glyphscope-cli)
+add_qt_test(frontends/cli_batches)
+add_dependencies(cli_batches_test glyphscope-cli)
 add_qt_test(frontends/viewport glyphscope_gui)
 add_library(glyphscope_window_driver STATIC frontends/window_driver.cpp)
 target_link_libraries(glyphscope_window_driver PUBLIC glyphscope_gui glyphscope_test_support)
 add_qt_test(frontends/window glyphscope_window_driver)
 add_qt_test(frontends/window_backends glyphscope_window_driver)
+add_qt_test(frontends/window_documents glyphscope_window_driver)
 add_qt_test(frontends/window_labels glyphscope_window_driver)
 add_qt_test(frontends/window_models glyphscope_window_driver)
 add_qt_test(frontends/window_profile glyphscope_window_driver)
 
-set_property(TEST accuracy conformance_opencl_64 conformance_opencl_256 upstream_outputs PROPERTY LABELS slow)
+set_property(TEST accuracy conformance_opencl_64 conformance_opencl_256 large_pages upstream_outputs PROPERTY LABELS slow)

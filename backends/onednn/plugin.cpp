@@ -52,8 +52,7 @@ public:
 
     std::vector<Precision> fasterPrecisions() const override {
         std::vector<Precision> faster;
-        // Products of words do twice the work of f32's on units that AVX2 has to spare, and AVX-512 has not.
-        if (multipliesBytes() || vectorWidth() == VectorWidth::Avx2) {
+        if (vectorWidth() != VectorWidth::Narrow) {
             faster.push_back(Precision::Int8);
         }
         if (multipliesBFloats()) {

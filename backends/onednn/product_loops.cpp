@@ -19,14 +19,12 @@ constexpr bool kHasManyRegisters = HWY_TARGET == HWY_AVX3;
 
 struct FloatSteps {
     using Lane = float;
-    using Sum = Vector;
-    static HWY_INLINE Sum step(Sum sum, Vector left, Vector weights) { return hn::MulAdd(left, weights, sum); }
+    static HWY_INLINE Vector step(Vector sum, Vector left, Vector weights) { return hn::MulAdd(left, weights, sum); }
 };
 
 struct SpeltBFloatSteps {
     using Lane = std::int32_t;
-    using Sum = Vector;
-    static HWY_INLINE Sum step(Sum sum, IntVector left, IntVector weights) {
+    static HWY_INLINE Vector step(Vector sum, IntVector left, IntVector weights) {
         const IntVector high = hn::Set(kInts, -0x10000);
         sum = hn::MulAdd(hn::BitCast(kFloats, hn::And(left, high)), hn::BitCast(kFloats, hn::And(weights, high)), sum);
         return hn::MulAdd(hn::BitCast(kFloats, hn::ShiftLeft<16>(left)),
@@ -37,83 +35,90 @@ struct SpeltBFloatSteps {
 #if HWY_TARGET == HWY_AVX3
 struct BFloatSteps {
     using Lane = std::int32_t;
-    using Sum = Vector;
-    static HWY_INLINE Sum step(Sum sum, IntVector left, IntVector weights) {
-        __asm__("vdpbf16ps %2, %1, %0" : "+v"(sum.raw) : "v"(left.raw), "v"(weights.raw));
-        return sum;
+    static HWY_INLINE Vector step(Vector sum, IntVector left, IntVector weights) {
+        auto raw = sum.raw;
+        __asm__("vdpbf16ps %2, %1, %0" : "+v"(raw) : "v"(+left.raw), "v"(+weights.raw));
+        return {raw};
     }
 };
 #else
 using BFloatSteps = SpeltBFloatSteps;
 #endif
 
+// Sums of bytes are integers in a vector of floats. With a cast after the loop, GCC keeps each of them twice.
 #if HWY_TARGET == HWY_AVX3 || HWY_TARGET == HWY_AVX2
-struct WordSteps {
-    using Lane = std::int32_t;
-    using Sum = IntVector;
-    static HWY_INLINE Sum step(Sum sum, IntVector left, IntVector weights) {
-        Sum pairs = sum;
-        __asm__("vpmaddwd %3, %2, %1\n\tvpaddd %1, %0, %0"
-                : "+v"(sum.raw), "=&v"(pairs.raw)
-                : "v"(left.raw), "vm"(weights.raw));
-        return sum;
-    }
-};
+HWY_INLINE Vector fromIntegerBits(Vector sum) {
+    auto raw = sum.raw;
+    __asm__("vcvtdq2ps %0, %0" : "+v"(raw));
+    return {raw};
+}
 
 struct ByteSteps {
     using Lane = std::int32_t;
-    using Sum = IntVector;
-    static HWY_INLINE Sum step(Sum sum, IntVector left, IntVector weights) {
+    static HWY_INLINE Vector step(Vector sum, IntVector left, IntVector weights) {
+        auto raw = sum.raw; // A member as an operand would keep all sums in memory.
 #if HWY_TARGET == HWY_AVX3
-        __asm__("vpdpbusd %2, %1, %0" : "+v"(sum.raw) : "v"(left.raw), "v"(weights.raw));
+        __asm__("vpdpbusd %2, %1, %0" : "+v"(raw) : "v"(+left.raw), "v"(+weights.raw));
 #else
-        __asm__("%{vex%} vpdpbusd %2, %1, %0" : "+x"(sum.raw) : "x"(left.raw), "x"(weights.raw));
+        __asm__("%{vex%} vpdpbusd %2, %1, %0" : "+x"(raw) : "x"(+left.raw), "x"(+weights.raw));
 #endif
-        return sum;
+        return {raw};
+    }
+};
+
+/// Pairs of products are added in 16 bits, which is why the rows then have only seven.
+struct SpeltByteSteps {
+    using Lane = std::int32_t;
+    static HWY_INLINE Vector step(Vector sum, IntVector left, IntVector weights) {
+        auto raw = sum.raw;
+        auto pairs = raw;
+        __asm__("vpmaddubsw %3, %2, %1\n\tvpmaddwd %4, %1, %1\n\tvpaddd %1, %0, %0"
+                : "+v"(raw), "=&v"(pairs)
+                : "v"(+left.raw), "v"(+weights.raw), "v"(hn::Set(kInts, 0x10001).raw));
+        return {raw};
     }
 };
 #else
-struct ByteSteps {
+HWY_INLINE Vector fromIntegerBits(Vector sum) {
+    return hn::ConvertTo(kFloats, hn::BitCast(kInts, sum));
+}
+
+struct SpeltByteSteps {
     using Lane = std::int32_t;
-    using Sum = IntVector;
     template <int kByte>
-    static HWY_INLINE Sum product(IntVector left, IntVector weights) {
+    static HWY_INLINE IntVector product(IntVector left, IntVector weights) {
         return hn::And(hn::ShiftRight<8 * kByte>(left), hn::Set(kInts, 0xFF)) *
                hn::ShiftRight<24>(hn::ShiftLeft<24 - 8 * kByte>(weights));
     }
-    static HWY_INLINE Sum step(Sum sum, IntVector left, IntVector weights) {
-        return sum + product<0>(left, weights) + product<1>(left, weights) + product<2>(left, weights) +
-               product<3>(left, weights);
+    static HWY_INLINE Vector step(Vector sum, IntVector left, IntVector weights) {
+        return hn::BitCast(kFloats, hn::BitCast(kInts, sum) + product<0>(left, weights) + product<1>(left, weights) +
+                                        product<2>(left, weights) + product<3>(left, weights));
     }
 };
-using WordSteps = ByteSteps; // Never asked for.
+using ByteSteps = SpeltByteSteps;
 #endif
 
+template <typename Steps>
 HWY_INLINE void storeSum(const StripJob& job, Dim row, Dim column, Vector sum) {
+    if constexpr (std::is_same_v<Steps, ByteSteps> || std::is_same_v<Steps, SpeltByteSteps>) {
+        const Quantisation& own = job.rowScales[row];
+        sum = hn::NegMulAdd(splat(job.adds ? 0 : own.zero), Whole::load(job.columnSums + column), fromIntegerBits(sum));
+        sum = sum * (splat(own.scale) * Whole::load(job.columnScales + column));
+    }
     float* target = job.target + row * job.targetStride + column;
     Whole::store(job.adds ? sum + Whole::load(target) : sum, target);
-}
-
-HWY_INLINE void storeSum(const StripJob& job, Dim row, Dim column, IntVector sum) {
-    const Quantisation& own = job.rowScales[row];
-    Vector value = hn::ConvertTo(kFloats, sum);
-    if (!job.adds) {
-        value = hn::NegMulAdd(splat(own.zero), Whole::load(job.columnSums + column), value);
-    }
-    storeSum(job, row, column, value * (splat(own.scale) * Whole::load(job.columnScales + column)));
 }
 
 /// Keeps kRows x kVectors sums in registers. Past the last row, it repeats that one and drops the sums.
 template <typename Steps, Dim kRows, Dim kVectors>
 HWY_INLINE void multiplyBlock(const StripJob& job, Dim firstRow) {
     using Lane = typename Steps::Lane;
-    using Sum = typename Steps::Sum;
     constexpr hn::ScalableTag<Lane> kTag;
     std::array<const std::byte*, kRows> left{};
-    std::array<Sum, kRows * kVectors> sums;
+    std::array<Vector, kRows * kVectors> sums;
     unrolled<kRows>([&](Dim row)
                         HWY_ATTR { left[row] = job.left + std::min(firstRow + row, job.rows - 1) * job.leftStride; });
-    unrolled<kRows * kVectors>([&](Dim index) HWY_ATTR { sums[index] = hn::Zero(hn::DFromV<Sum>()); });
+    unrolled<kRows * kVectors>([&](Dim index) HWY_ATTR { sums[index] = hn::Zero(kFloats); });
 
     const auto* next = reinterpret_cast<const Lane*>(job.weights);
 #pragma GCC unroll 2
@@ -132,7 +137,7 @@ HWY_INLINE void multiplyBlock(const StripJob& job, Dim firstRow) {
     unrolled<kRows>([&](Dim row) HWY_ATTR {
         if (firstRow + row < job.rows) {
             unrolled<kVectors>([&](Dim vector) HWY_ATTR {
-                storeSum(job, firstRow + row, vector * kLanes, sums[row * kVectors + vector]);
+                storeSum<Steps>(job, firstRow + row, vector * kLanes, sums[row * kVectors + vector]);
             });
         }
     });
@@ -153,10 +158,11 @@ void multiplyWith(const StripJob& job) {
             return multiplyRows<Steps, 6, 4>(job);
         }
     }
+    constexpr bool kNeedsSpares = std::is_same_v<Steps, SpeltByteSteps>;
     switch (job.vectors) {
     case 1: return multiplyRows<Steps, 8, 1>(job);
-    case 2: return multiplyRows < Steps, kHasManyRegisters ? 8 : 6, 2 > (job);
-    default: return multiplyRows < Steps, kHasManyRegisters ? 8 : 4, 3 > (job);
+    case 2: return multiplyRows < Steps, kHasManyRegisters ? 8 : kNeedsSpares ? 4 : 6, 2 > (job);
+    default: return multiplyRows < Steps, kHasManyRegisters ? 8 : kNeedsSpares ? 3 : 4, 3 > (job);
     }
 }
 
@@ -169,28 +175,28 @@ void narrowToBFloats(const float* source, Dim count, std::uint16_t* target) {
     });
 }
 
-/// Spreads the row's range over 0 to 255, such that zero stays exact.
-template <typename Narrow>
-Quantisation quantise(const float* source, Dim count, Narrow* target) {
-    constexpr hn::Rebind<Narrow, Floats> kNarrow;
+/// Spreads the row's range over 0 to `top`, such that zero stays exact.
+Quantisation quantise(float top, const float* source, const float* balance, Dim count, std::uint8_t* target) {
+    constexpr hn::Rebind<std::uint8_t, Floats> kNarrow;
     constexpr float kLeastRange = 1e-30F;
-    constexpr float kSteps = 253.9F; // Rounding the zero takes up to one more, and the value another half.
+    const float steps = top - 1.1F; // Rounding the zero takes up to one more.
+    const auto load = [=](Dim i, auto access) HWY_ATTR { return access.load(source + i) * access.load(balance + i); };
     Vector low = splat(0);
     Vector high = splat(kLeastRange);
     forEachVector(count, [&](Dim i, auto access) HWY_ATTR {
-        const Vector x = access.load(source + i);
+        const Vector x = load(i, access);
         low = hn::Min(low, x);
         high = hn::Max(high, x);
     });
     low = hn::MinOfLanes(kFloats, low);
     const Vector range = hn::MaxOfLanes(kFloats, high) - low;
-    const Vector factor = splat(kSteps) / range;
+    const Vector factor = splat(steps) / range;
     const Vector zero = hn::Ceil(hn::Neg(low) * factor);
     forEachVector(count, [&](Dim i, auto access) HWY_ATTR {
-        hn::StoreU(hn::DemoteTo(kNarrow, hn::NearestInt(hn::MulAdd(access.load(source + i), factor, zero))), kNarrow,
+        hn::StoreU(hn::DemoteTo(kNarrow, hn::NearestInt(hn::MulAdd(load(i, access), factor, zero))), kNarrow,
                    target + i);
     });
-    return {hn::GetLane(range) / kSteps, hn::GetLane(zero)};
+    return {hn::GetLane(range) / steps, hn::GetLane(zero)};
 }
 
 } // namespace
@@ -207,18 +213,17 @@ void multiplyStrip(const StripJob& job) {
     switch (job.units) {
     case Units::Floats: return multiplyWith<FloatSteps>(job);
     case Units::BFloats: return (job.isNative ? multiplyWith<BFloatSteps> : multiplyWith<SpeltBFloatSteps>)(job);
-    case Units::Words: return multiplyWith<WordSteps>(job);
-    case Units::Bytes: return multiplyWith<ByteSteps>(job);
+    case Units::Bytes: return (job.isNative ? multiplyWith<ByteSteps> : multiplyWith<SpeltByteSteps>)(job);
     }
 }
 
-Quantisation narrowRow(Units units, const float* source, Dim count, std::byte* target) {
+Quantisation narrowRow(Units units, bool isNative, const float* source, const float* balance, Dim count,
+                       std::byte* target) {
     if (units == Units::BFloats) {
         narrowToBFloats(source, count, reinterpret_cast<std::uint16_t*>(target));
         return {1, 0};
     }
-    return units == Units::Words ? quantise(source, count, reinterpret_cast<std::int16_t*>(target))
-                                 : quantise(source, count, reinterpret_cast<std::uint8_t*>(target));
+    return quantise(isNative ? 255 : 127, source, balance, count, reinterpret_cast<std::uint8_t*>(target));
 }
 
 } // namespace glyphscope::onednn::HWY_NAMESPACE
@@ -244,8 +249,9 @@ void multiplyStrip(const StripJob& job) {
     HWY_DYNAMIC_DISPATCH(multiplyStrip)(job);
 }
 
-Quantisation narrowRow(Units units, const float* source, Dim count, std::byte* target) {
-    return HWY_DYNAMIC_DISPATCH(narrowRow)(units, source, count, target);
+Quantisation narrowRow(Units units, bool isNative, const float* source, const float* balance, Dim count,
+                       std::byte* target) {
+    return HWY_DYNAMIC_DISPATCH(narrowRow)(units, isNative, source, balance, count, target);
 }
 
 } // namespace glyphscope::onednn

@@ -9,11 +9,10 @@
 
 namespace glyphscope::onednn {
 
-/// What a unit holds. Words and Bytes carry the same 8-bit numbers, and so give the same sums.
+/// What a unit holds. They stand in the order of Precision.
 enum class Units {
     Floats,
     BFloats, ///< Two.
-    Words,   ///< Two. For x86 without VNNI, whose products of bytes would overflow.
     Bytes,   ///< Four: unsigned in rows, signed in weights.
 };
 
@@ -30,7 +29,7 @@ struct Quantisation {
 /// The product of some rows and a strip of weights, which is a few vectors wide.
 struct StripJob {
     Units units;
-    bool isNative; ///< The processor has an instruction for BFloats. Otherwise it is spelt out.
+    bool isNative; ///< The processor has an instruction for these units. Otherwise it is spelt out.
     const std::byte* left;
     Dim leftStride; ///< In bytes.
     Dim rows;
@@ -50,7 +49,9 @@ Dim floatLanes();
 Dim stripsFor(Dim vectors);
 void multiplyStrip(const StripJob& job);
 
-/// Writes whole vectors: `target` needs room for `count` rounded up to 16 values.
-Quantisation narrowRow(Units units, const float* source, Dim count, std::byte* target);
+/// Writes whole vectors: `target` needs room for `count` rounded up to 16 values. For Bytes, each value is first
+/// multiplied by its `balance`.
+Quantisation narrowRow(Units units, bool isNative, const float* source, const float* balance, Dim count,
+                       std::byte* target);
 
 } // namespace glyphscope::onednn

@@ -3,6 +3,7 @@
 #include "backends/onednn/library.h"
 
 #include <bit>
+#include <numeric>
 
 namespace glyphscope::onednn {
 namespace {
@@ -17,12 +18,23 @@ Dim stripPanelWidth(Dim columns) {
                                    : roundUp(ceilDiv(columns, ceilDiv(columns, kMostColumns)), 2 * lanes);
 }
 
-Units unitsFor(Precision precision) {
-    constexpr Dim kAvx2Lanes = 8;
-    if (precision != Precision::Int8) {
-        return precision == Precision::BFloat16 ? Units::BFloats : Units::Floats;
+/// A few inputs often have far larger weights than the rest, which leaves those few steps. Each input's weights are
+/// divided by its factor, and its values multiplied, so that the two share the burden.
+std::vector<float> balanceOf(const PackedMatrix::Form& form, const PackedMatrix::ColumnSource& source) {
+    constexpr Dim kSampledColumns = 512;
+    std::vector<float> weights(form.depth);
+    std::vector<float> squares(form.depth, 1e-12F);
+    for (Dim column = 0; column < form.columns; column += ceilDiv(form.columns, kSampledColumns)) {
+        source(column, weights.data());
+        const float whole = std::inner_product(weights.begin(), weights.end(), weights.begin(), 1e-30F);
+        for (Dim k = 0; k < form.depth; ++k) {
+            squares[k] += weights[k] * weights[k] / whole;
+        }
     }
-    return floatLanes() >= kAvx2Lanes && !multipliesBytes() ? Units::Words : Units::Bytes;
+    for (float& square : squares) {
+        square = std::sqrt(std::sqrt(square));
+    }
+    return squares;
 }
 
 } // namespace
@@ -45,7 +57,8 @@ public:
         }
         rows_ = {narrow_, matrix_.narrowStride(), rows, scales_};
         for (Dim row = 0; row < rows; ++row) {
-            scales_[row] = narrowRow(matrix_.units_, tile + row * depth, depth, narrow_ + row * rows_.stride);
+            scales_[row] = narrowRow(matrix_.units_, matrix_.isNative_, tile + row * depth, matrix_.balance_.data(),
+                                     depth, narrow_ + row * rows_.stride);
         }
     }
 
@@ -75,9 +88,13 @@ void StripMatrix::forEachStrip(Dim panel, Visitor visitor) const {
 }
 
 StripMatrix::StripMatrix(const Form& form, const ColumnSource& source, const Workers& workers)
-    : PackedMatrix(form, stripPanelWidth(form.columns)), units_(unitsFor(form.precision)),
-      isNative_(multipliesBFloats()), unitCount_(ceilDiv(form.depth, valuesPer(units_))),
-      columnScales_(roundUp(form.columns, lanes_)), columnSums_(columnScales_.size()) {
+    : PackedMatrix(form, stripPanelWidth(form.columns)), units_(static_cast<Units>(form.precision)),
+      isNative_(units_ == Units::Bytes ? multipliesBytes() : multipliesBFloats()),
+      unitCount_(ceilDiv(form.depth, valuesPer(units_))), columnScales_(roundUp(form.columns, lanes_)),
+      columnSums_(columnScales_.size()) {
+    if (units_ == Units::Bytes) {
+        balance_ = balanceOf(form, source);
+    }
     weights_.reserve(columnScales_.size() * unitCount_ * sizeof(std::uint32_t));
     workers.run(panels(), panelWidth() * depth(), [&](Dim begin, Dim end, int /*worker*/) {
         std::vector<float> values;
@@ -113,28 +130,28 @@ void StripMatrix::packColumn(Dim column, std::vector<float>& values, std::uint32
     if (units_ == Units::BFloats) {
         return fill(std::integral_constant<Dim, 2>(), [&](float value) { return (floatBits(value) + 0x8000) >> 16; });
     }
+    constexpr float kLargestByte = 127;
     float largest = 1e-20F;
-    for (const float value : values) {
-        largest = std::max(largest, std::abs(value));
+    for (Dim k = 0; k < depth(); ++k) {
+        values[k] /= balance_[k];
+        largest = std::max(largest, std::abs(values[k]));
     }
     // Adding this leaves the nearest integer in the lowest bits.
     static constexpr float kRounder = 3 << 22;
     std::uint32_t sum = 0;
-    const auto byteOf = [&sum, factor = 127 / largest](float value) {
+    const auto byteOf = [&sum, factor = kLargestByte / largest](float value) {
         const auto byte =
             std::bit_cast<std::uint32_t>(value * factor + kRounder) - std::bit_cast<std::uint32_t>(kRounder);
         sum += byte;
         return byte;
     };
-    units_ == Units::Words ? fill(std::integral_constant<Dim, 2>(), byteOf)
-                           : fill(std::integral_constant<Dim, 4>(), byteOf);
-    columnScales_[column] = largest / 127;
+    fill(std::integral_constant<Dim, 4>(), byteOf);
+    columnScales_[column] = largest / kLargestByte;
     columnSums_[column] = static_cast<float>(static_cast<std::int32_t>(sum));
 }
 
 std::string StripMatrix::kernelName() const {
-    constexpr std::array kNames{"strips of f32", "strips of bf16", "strips of int8 in words", "strips of int8"};
-    return kNames.at(static_cast<std::size_t>(units_));
+    return std::string(nameOf(precision())) + (isNative_ && units_ == Units::Bytes ? " strips with VNNI" : " strips");
 }
 
 std::unique_ptr<PackedMatrix::Multiplier> StripMatrix::multiplier(std::byte* scratch) const {

@@ -52,6 +52,7 @@ private:
     Arena weights_;
     std::vector<float> columnScales_;
     std::vector<float> columnSums_;
+    std::vector<float> balance_;
 };
 
 } // namespace glyphscope::onednn

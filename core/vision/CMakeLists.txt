@@ -22,6 +22,7 @@ add_library(glyphscope_vision STATIC
     ink.cpp
     input_recipe.cpp
     inspection.cpp
+    line_economy.cpp
     line_finder.cpp
     line_packs.cpp
     line_pieces.cpp

@@ -3,6 +3,7 @@
 #include "core/graph/error.h"
 #include "core/vision/dictionary.h"
 #include "core/vision/geometry.h"
+#include "core/vision/line_economy.h"
 #include "core/vision/line_finder.h"
 #include "core/vision/line_pieces.h"
 
@@ -20,6 +21,8 @@ constexpr float kSureScore = 0.9F;
 /// With this one it needs none even if the orientation model objects.
 constexpr float kCertainScore = 0.98F;
 constexpr int kLeastLineWidth = 16;
+/// The early recognisers, which are lower, have no columns to spare.
+constexpr int kLeastSqueezedHeight = 48;
 /// Attention costs the square of the width, so longer lines are squeezed, as in PaddleOCR,
 constexpr int kMostLineWidth = 3200;
 /// and from this many times their height on, read in pieces.
@@ -215,9 +218,17 @@ std::vector<Region> PaddleReader::recognise(const cv::Mat& image, const std::vec
                            [&](const Quad& box) { return std::max(sizeOf(box).width, fixedWidth_); });
     const auto inputOf = [&](std::size_t index) {
         const cv::Size size = sizeOf(boxes[index]);
-        const int width = widths[index];
-        return LineInput{toTensor(cropLine(image, boxes[index], size), {}, width),
-                         partOf(boxes[index], 0, static_cast<float>(width) / static_cast<float>(size.width))};
+        const cv::Mat line = cropLine(image, boxes[index], size);
+        const auto part = [&](int from, int to) {
+            return partOf(boxes[index], static_cast<float>(from) / static_cast<float>(size.width),
+                          static_cast<float>(to) / static_cast<float>(size.width));
+        };
+        if (fixedWidth_ != kDynamic || lineHeight_ < kLeastSqueezedHeight) {
+            return LineInput{toTensor(line, {}, widths[index]), part(0, widths[index])};
+        }
+        const auto [kept, width] = economyOf(line, kLeastLineWidth);
+        return LineInput{toTensor(resized(line.colRange(kept), {width, lineHeight_}), {}, width),
+                         part(kept.start, kept.end)};
     };
     std::vector<Region> pieces = recogniser_->read(widths, inputOf, options);
     for (std::size_t index = 0; index < pieces.size(); ++index) {

@@ -16,25 +16,6 @@
 using namespace glyphscope;
 using namespace glyphscope::test;
 
-namespace {
-
-struct Outcome {
-    int status;
-    QString out;
-    QString errors;
-};
-
-Outcome cli(const QStringList& arguments, const QString& folder = {}) {
-    QProcess process;
-    process.setWorkingDirectory(folder);
-    process.start(programFolder() + "/glyphscope-cli", arguments);
-    process.waitForFinished(-1);
-    return {process.exitStatus() == QProcess::NormalExit ? process.exitCode() : -1, process.readAllStandardOutput(),
-            process.readAllStandardError()};
-}
-
-} // namespace
-
 class CliTest : public QObject {
     Q_OBJECT
 
@@ -361,3 +342,4 @@ private:
 
 QTEST_MAIN(CliTest)
 #include "cli_test.moc"
+#include "tests/support/command_line.h"

@@ -161,6 +161,28 @@ void addProducts(Cases& cases) {
                      }});
 }
 
+/// Shapes for which the CPU has kernels of their own.
+void addShortcuts(Cases& cases) {
+    for (const Dim channels : {33, 260}) {
+        for (const Dim pad : {0, 1}) {
+            cases.push_back({join("3x3 over ", channels, " channels, padded by ", pad), [=](B& b) {
+                                 b.add(op::Conv{{.padBefore = {pad, 1}, .padAfter = {pad, 1}}, 1, kFullEpilogue},
+                                       {b.input({1, channels, 5, kAny}),
+                                        b.weights({channels + 3, channels, 3, 3}, -0.02F, 0.02F),
+                                        b.weights({channels + 3})});
+                             }});
+        }
+    }
+    for (const Dim classes : {5, 1003}) {
+        for (const bool softmax : {false, true}) {
+            cases.push_back({join("best of ", classes, " products ", softmax), [=](B& b) {
+                                 b.add(op::BestClass{softmax},
+                                       {b.input({2, kAny, 19}), b.weights({19, classes}), b.weights({classes})});
+                             }, ConformanceCase::Gpu});
+        }
+    }
+}
+
 void addElementwise(Cases& cases) {
     for (int index = 0; index < static_cast<int>(Function::Not); ++index) {
         const Activation activation{static_cast<Function>(index), 0.2F, 0.6F};
@@ -391,6 +413,7 @@ std::vector<ConformanceCase> conformanceCases() {
     Cases cases;
     addWindowed(cases);
     addProducts(cases);
+    addShortcuts(cases);
     addElementwise(cases);
     addEitherLayout(cases);
     addRareOperators(cases);
@@ -424,7 +447,7 @@ std::string conformanceProblem(const ConformanceCase& sample, const Backend& tes
         }
     }
     const bool isExcused = sample.excused == ConformanceCase::Anybody ||
-                           (sample.excused == ConformanceCase::Cpu && tested.accelerator() == nullptr);
+                           sample.excused == (tested.accelerator() == nullptr ? ConformanceCase::Cpu : ConformanceCase::Gpu);
     for (const StepFacts& step : recorder.runs().front().plan->steps) {
         if (!isExcused && !step.fallbackReason.empty()) {
             return join(step.type, " fell back: ", step.fallbackReason);

@@ -9,7 +9,7 @@ struct ConformanceCase {
     std::string name;
     std::function<void(GraphBuilder&)> build;
     /// Who need not run all of it alone.
-    enum Excused { Nobody, Cpu, Anybody } excused = Nobody;
+    enum Excused { Nobody, Cpu, Gpu, Anybody } excused = Nobody;
     float inputRange = 1;
 };
 

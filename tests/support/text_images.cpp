@@ -24,6 +24,14 @@ QImage renderText(const QStringList& lines, int pixelSize, const QColor& ink, co
     return image;
 }
 
+QImage rotated(const QImage& image, double degrees) {
+    const QImage turned = image.transformed(QTransform().rotate(degrees), Qt::SmoothTransformation);
+    QImage page(turned.size(), QImage::Format_RGB32);
+    page.fill(Qt::white);
+    QPainter(&page).drawImage(0, 0, turned);
+    return page;
+}
+
 QStringList textsOf(const std::vector<Region>& lines) {
     QStringList texts;
     for (const Region& line : lines) {

@@ -11,6 +11,9 @@ namespace glyphscope::test {
 QImage renderText(const QStringList& lines, int pixelSize = 24, const QColor& ink = Qt::black,
                   const QColor& paper = Qt::white);
 
+/// Clockwise, on white.
+QImage rotated(const QImage& image, double degrees);
+
 QStringList textsOf(const std::vector<Region>& lines);
 
 } // namespace glyphscope::test

@@ -24,14 +24,6 @@ std::vector<Region> readWith(const LoadedModel& reader, const QImage& image, con
     return readPage(reader, {}, image, options).regions;
 }
 
-QImage rotated(const QImage& image, double degrees) {
-    const QImage turned = image.transformed(QTransform().rotate(degrees), Qt::SmoothTransformation);
-    QImage page(turned.size(), QImage::Format_RGB32);
-    page.fill(Qt::white);
-    QPainter(&page).drawImage(0, 0, turned);
-    return page;
-}
-
 QByteArray withInputShape(const QString& file, const Shape& shape) {
     onnx::ModelProto model;
     model.ParseFromString(readBytes(file).toStdString());
@@ -97,6 +89,32 @@ private Q_SLOTS:
         }
     }
 
+    void readsATightlyCroppedLineOrWord() {
+        for (const LoadedModel* reader : readers()) {
+            for (const char* text : {"Total due: 1,284.50", "Monday"}) {
+                const QImage page = renderText({text});
+                QCOMPARE(textsOf(readWith(*reader, page.copy(46, 50, page.width() - 92, 29))), QStringList{text});
+            }
+        }
+    }
+
+    void readsAnAreaInTheImagesCoordinates() {
+        const QImage page = renderText(kLines);
+        for (const LoadedModel* reader : readers()) {
+            const std::vector<Region> lines = readWith(*reader, page, {.area = Area{20, 88, 5000, 50}});
+            QCOMPARE(textsOf(lines), QStringList{kLines[1]});
+            QCOMPARE_LE((lines[0].box[0] - Point{48, 100}).length(), 10.0F);
+        }
+    }
+
+    void keepsDoubledAndNarrowLetters() {
+        const QStringList lines{"Millennium committee, Illinois: 1,111,000.11", "Bookkeeping fee ... 10001 1100"};
+        SKIP_WITHOUT_MODELS();
+        for (const int pixelSize : {14, 32}) {
+            QCOMPARE(textsOf(readWith(paddle_, renderText(lines, pixelSize))), lines);
+        }
+    }
+
     void batchSizeChangesNothing() {
         const QImage image = renderText(kLines + QStringList{"a1", "Several more words on a longer line"});
         for (const LoadedModel* reader : readers()) {
@@ -132,6 +150,9 @@ private Q_SLOTS:
         QTest::newRow("light on dark") << renderText(kLines, 24, Qt::white, QColor(30, 30, 60));
         QTest::newRow("faint") << renderText(kLines, 24, QColor(170, 170, 170), QColor(230, 230, 230));
         QTest::newRow("skewed") << rotated(renderText(kLines), 3);
+        for (const int degrees : {90, 180, 270}) {
+            QTest::addRow("turned by %d", degrees) << rotated(renderText(kLines), degrees);
+        }
         QImage ruled = renderText(kLines);
         for (int row = 0; row < 4; ++row) {
             QPainter(&ruled).drawRect(30, 34 + 48 * row, ruled.width() - 60, 48);

@@ -1,0 +1,152 @@
+#include "gui/area_picker.h"
+#include "gui/canvas.h"
+#include "gui/language.h"
+#include "gui/notice_bar.h"
+#include "tests/frontends/window_driver.h"
+#include "tests/support/environment.h"
+#include "tests/support/hub_server.h"
+#include "tests/support/pdf_files.h"
+#include "tests/support/text_images.h"
+
+#include <QAccessible>
+#include <QAction>
+#include <QClipboard>
+#include <QDir>
+#include <QSettings>
+#include <QTemporaryDir>
+#include <QTest>
+
+using namespace glyphscope;
+using namespace glyphscope::gui;
+using namespace glyphscope::test;
+
+namespace {
+
+const QStringList kLetter{"Dear reader", "The parcel left on Monday", "Kind regards"};
+
+/// The classes of the controls that Tab reaches and a screen reader could not name.
+QStringList namelessControlsIn(const QWidget& window) {
+    QStringList nameless;
+    for (QWidget* control : window.findChildren<QWidget*>()) {
+        if (control->isVisible() && (control->focusPolicy() & Qt::TabFocus) != 0 && control->focusProxy() == nullptr &&
+            QAccessible::queryAccessibleInterface(control)->text(QAccessible::Name).isEmpty()) {
+            nameless << QString("%1 in %2").arg(control->metaObject()->className(), control->parent()->metaObject()->className());
+        }
+    }
+    return nameless;
+}
+
+} // namespace
+
+class WindowDocumentsTest : public QObject {
+    Q_OBJECT
+
+private Q_SLOTS:
+    void initTestCase() {
+        keepUserFilesIn(home_.path());
+        QCoreApplication::setAttribute(Qt::AA_DontUseNativeDialogs);
+        QVERIFY(QDir().mkpath(home_.filePath("post/2026")));
+        QVERIFY(renderText(kLetter).save(letter_));
+    }
+
+    void init() {
+        QSettings().clear();
+        hub_.behaviour = HubServer::Behaviour::Refuse;
+    }
+
+    void readsWhatIsPasted() {
+        WindowDriver ui;
+        QGuiApplication::clipboard()->setText("only text");
+        ui.press(QKeySequence("Ctrl+Shift+V"));
+        VERIFY_CONTAINS(ui.find<NoticeBar>().text(), "no image");
+        QGuiApplication::clipboard()->setImage(renderText(kLetter));
+        ui.press(QKeySequence::Paste);
+        QVERIFY(ui.waitUntilIdle());
+        QCOMPARE(ui.shownLines(), kLetter);
+    }
+
+    void readsAPartAndReturnsToTheWhole() {
+        WindowDriver ui;
+        ui.drop(letter_);
+        QVERIFY(ui.waitUntilIdle());
+        ui.press(QKeySequence("Ctrl+Alt+R"));
+        const QRect part = ui.find<Canvas>().viewport().toWidget().mapRect(QRect(20, 88, 380, 50));
+        auto& picker = ui.find<AreaPicker>();
+        QTest::mousePress(&picker, Qt::LeftButton, {}, part.topLeft());
+        QTest::mouseMove(&picker, part.bottomRight());
+        QTest::mouseRelease(&picker, Qt::LeftButton, {}, part.bottomRight());
+        QVERIFY(ui.waitUntilIdle());
+        QCOMPARE(ui.shownLines(), QStringList{kLetter[1]});
+        QVERIFY(ui.click("Show the whole image's") && ui.waitUntilIdle());
+        QCOMPARE(ui.shownLines(), kLetter);
+    }
+
+    void readsAPdfAndSavesItSearchable() {
+        WindowDriver ui;
+        ui.drop(writeBytes(home_.filePath("book.pdf"), pdfWith({"First page", "Second page"})));
+        QVERIFY(ui.waitUntilIdle());
+        ui.press(Qt::Key_PageDown);
+        QVERIFY(ui.waitUntilIdle());
+        QCOMPARE(ui.shownLines(), QStringList{"Second page"});
+        const QString saved = home_.filePath("saved.pdf");
+        ui.answerDialog(QKeySequence("Ctrl+Shift+S"), saved);
+        QTRY_VERIFY_WITH_TIMEOUT(QFile::exists(saved), WindowDriver::kPatience);
+        QCOMPARE(outputOf("pdftotext", {"-raw", saved, "-"}).count("Second"), 2);
+    }
+
+    void opensSubfoldersWhenAsked() {
+        WindowDriver ui;
+        ui.window().findChild<QAction*>("withSubfolders")->trigger();
+        ui.drop(home_.filePath("post"));
+        QVERIFY(ui.waitUntilIdle());
+        QCOMPARE(ui.shownLines(), kLetter);
+    }
+
+    void diagnosticsNameVersionsDevicesAndErrors() {
+        WindowDriver ui;
+        ui.drop(writeBytes(home_.filePath("broken.png"), "junk"));
+        QVERIFY(ui.waitUntilIdle());
+        ui.window().findChild<QAction*>("copyDiagnostics")->trigger();
+        QTRY_VERIFY_WITH_TIMEOUT(QGuiApplication::clipboard()->text().contains("oneDNN"), WindowDriver::kPatience);
+        VERIFY_CONTAINS(QGuiApplication::clipboard()->text(), qVersion());
+        VERIFY_CONTAINS(QGuiApplication::clipboard()->text(), "broken.png");
+    }
+
+    void everyControlHasANameAndTabComesRound() {
+        WindowDriver ui;
+        QCOMPARE(namelessControlsIn(ui.window()).join(", "), "");
+        ui.drop(letter_);
+        QVERIFY(ui.waitUntilIdle());
+        ui.find<Canvas>().setFocus();
+        int steps = 0;
+        do {
+            QTest::keyClick(ui.window().focusWidget(), Qt::Key_Tab);
+        } while (++steps < 60 && !ui.find<Canvas>().hasFocus());
+        QVERIFY(steps > 3 && steps < 60);
+        for (const char* keys : {"Ctrl+,", "Ctrl+T", "Ctrl+E", "F3", "Ctrl+M"}) {
+            ui.press(QKeySequence(keys));
+            QCOMPARE(namelessControlsIn(ui.window()).join(", "), "");
+        }
+    }
+
+    /// Last, since a language stays until the program ends.
+    void speaksChineseInMenusAndErrors() {
+        chooseLanguage("zh_CN");
+        applyLanguage();
+        WindowDriver ui;
+        const QRegularExpression chinese("\\p{Han}");
+        VERIFY_CONTAINS(ui.window().findChild<QAction*>("openFolder")->text(), chinese);
+        QCOMPARE(ui.window().findChild<QAction*>("readAll")->shortcut(), QKeySequence("Ctrl+Shift+R"));
+        ui.drop(writeBytes(home_.filePath("broken.png"), "junk"));
+        QVERIFY(ui.waitUntilIdle());
+        VERIFY_CONTAINS(ui.bench().currentPage()->error, chinese);
+    }
+
+private:
+    QTemporaryDir home_;
+    HubServer hub_;
+    QString letter_ = home_.filePath("post/2026/letter.png");
+};
+
+QTEST_MAIN(WindowDocumentsTest)
+#include "window_documents_test.moc"

@@ -1,0 +1,100 @@
+#include "core/vision/page_frame.h"
+#include "core/workspace/model_loader.h"
+#include "core/workspace/page_result.h"
+#include "tests/support/environment.h"
+#include "tests/support/text_images.h"
+
+#include <QPainter>
+#include <QTest>
+
+using namespace glyphscope;
+using namespace glyphscope::test;
+
+namespace {
+
+QStringList numbered(const QString& pattern, int first, int count) {
+    QStringList lines;
+    for (int number = first; number < first + count; ++number) {
+        lines << pattern.arg(number);
+    }
+    return lines;
+}
+
+QImage whitePage(int width, int height) {
+    QImage page(width, height, QImage::Format_RGB32);
+    page.fill(Qt::white);
+    return page;
+}
+
+} // namespace
+
+class LargePagesTest : public QObject {
+    Q_OBJECT
+
+private Q_SLOTS:
+    void initTestCase_data() {
+        QTest::addColumn<QString>("model");
+        QTest::newRow("Tesseract") << "tessdata:eng";
+        QTest::newRow("PP-OCR") << modelFolder();
+    }
+
+    void init() {
+        QFETCH_GLOBAL(const QString, model);
+        if (model.isEmpty()) {
+            SKIP_WITHOUT_MODELS();
+        }
+        reader_ = loadModel({model}, {}, backendNamed("onednn"), {}, Task::Text);
+    }
+
+    void aLongScreenshotGivesEachLineOnce() {
+        const QStringList lines = numbered("Message number %1 has been sent", 200, 260);
+        QCOMPARE(textsOf(read(renderText(lines, 18))), lines);
+    }
+
+    void aLineAcrossSeamsIsOneLine() {
+        const QStringList lines{numbered("word%1", 200, 40).join(' '), numbered("name%1", 300, 40).join(' ')};
+        QCOMPARE(textsOf(read(renderText(lines, 20))), lines);
+    }
+
+    void smallPrintOnALargeSheetIsFound() {
+        QImage sheet = whitePage(7000, 5000);
+        QPainter(&sheet).drawImage(300, 200, renderText({"Drawing number 2041"}, 20));
+        QPainter(&sheet).drawImage(6400, 4700, renderText({"Checked on Monday"}, 20));
+        QCOMPARE(textsOf(read(sheet)), (QStringList{"Drawing number 2041", "Checked on Monday"}));
+    }
+
+    void columnsKeepTheirOrderAtAnyTurn_data() {
+        QTest::addColumn<int>("columns");
+        QTest::addColumn<int>("degrees");
+        for (const int columns : {2, 3}) {
+            for (const int degrees : {0, 2, 90, 92, 180, 182, 270, 272}) {
+                QTest::addRow("%d at %d", columns, degrees) << columns << degrees;
+            }
+        }
+    }
+
+    void columnsKeepTheirOrderAtAnyTurn() {
+        QFETCH(const int, columns);
+        QFETCH(const int, degrees);
+        QStringList expected{"News from the harbour and the town"};
+        QImage page = whitePage(380 * columns + 60, 480);
+        QPainter(&page).drawImage(page.width() / 2 - 330, -30, renderText(expected, 30));
+        for (int column = 0; column < columns; ++column) {
+            const QStringList lines = numbered("The boat number %1 came home", 20 + 8 * column, 8);
+            const QImage block = renderText(lines, 20);
+            QPainter(&page).drawImage(40 + 380 * column, 110, block, 38, 30, block.width() - 76);
+            expected += lines;
+        }
+        const std::vector<Region> lines = read(rotated(page, degrees));
+        QCOMPARE(textsOf(lines), expected);
+        QCOMPARE(textRotation(lines), degrees / 90 * 90);
+    }
+
+private:
+    std::vector<Region> read(const QImage& image) const { return readPage(reader_, {}, image, {}).regions; }
+
+    LoadedModel reader_;
+};
+
+QTEST_MAIN(LargePagesTest)
+#include "large_pages_test.moc"
