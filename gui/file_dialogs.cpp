@@ -1,5 +1,6 @@
 #include "gui/file_dialogs.h"
 
+#include "core/workspace/qt_strings.h"
 #include "core/workspace/result_formats.h"
 #include "gui/recent_items.h"
 

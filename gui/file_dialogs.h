@@ -2,6 +2,8 @@
 
 #include "core/workspace/result_formats.h"
 
+class QWidget;
+
 namespace glyphscope::gui {
 
 /// These return nothing if the user cancels.

@@ -156,16 +156,20 @@ void scatterBlocks(const ProductTile& tile, const std::vector<Image>& images, co
     pixels.visit(tile.firstRow, tile.firstRow + tile.rows, [&](std::size_t index, Dim begin, Dim end) {
         const auto& [y, x] = images[index].sweeps;
         const Dim blockRow = x.kernel * channels;
-        for (Dim pixel = begin; pixel < end; ++pixel, values += tile.stride) {
+        for (Dim pixel = begin; pixel < end;) {
+            const Dim run = std::min(x.input - pixel % x.input, end - pixel);
             const Dim corner =
                 images[index].firstOutputPixel + pixel / x.input * y.kernel * x.output + pixel % x.input * x.kernel;
             for (Dim done = 0; done < tile.columns;) {
                 const Dim column = tile.firstColumn + done;
                 const Dim count = std::min(blockRow - column % blockRow, tile.columns - done);
-                std::copy_n(values + done, count,
-                            output + (corner + column / blockRow * x.output) * channels + column % blockRow);
+                copyRuns(values + done, tile.stride,
+                         output + (corner + column / blockRow * x.output) * channels + column % blockRow, blockRow, run,
+                         count);
                 done += count;
             }
+            pixel += run;
+            values += run * tile.stride;
         }
     });
 }

@@ -109,6 +109,14 @@ HWY_INLINE void storeSum(const StripJob& job, Dim row, Dim column, Vector sum) {
     Whole::store(job.adds ? sum + Whole::load(target) : sum, target);
 }
 
+constexpr Dim kWordsPerLine = 16;
+
+HWY_INLINE void prefetchFar([[maybe_unused]] const std::uint32_t* address) {
+#if HWY_COMPILER_GCC || HWY_COMPILER_CLANG
+    __builtin_prefetch(address, 0, 2);
+#endif
+}
+
 /// Keeps kRows x kVectors sums in registers. Past the last row, it repeats that one and drops the sums.
 template <typename Steps, Dim kRows, Dim kVectors>
 HWY_INLINE void multiplyBlock(const StripJob& job, Dim firstRow) {
@@ -121,8 +129,13 @@ HWY_INLINE void multiplyBlock(const StripJob& job, Dim firstRow) {
     unrolled<kRows * kVectors>([&](Dim index) HWY_ATTR { sums[index] = hn::Zero(kFloats); });
 
     const auto* next = reinterpret_cast<const Lane*>(job.weights);
+    // Each of the first few blocks fetches a part of the upcoming strip, a cache line for each step.
+    const Dim part = firstRow / kRows * kWordsPerLine;
+    const std::uint32_t* wanted = part < kVectors * kLanes ? job.upcoming + part * job.depth : job.weights;
 #pragma GCC unroll 2
     for (Dim offset = 0; offset != job.depth * 4; offset += 4, next += kVectors * kLanes) {
+        prefetchFar(wanted);
+        wanted += kWordsPerLine;
         std::array<hn::Vec<decltype(kTag)>, kVectors> weights;
         unrolled<kVectors>([&](Dim vector) HWY_ATTR { weights[vector] = hn::Load(kTag, next + vector * kLanes); });
         unrolled<kRows>([&](Dim row) HWY_ATTR {
@@ -175,28 +188,54 @@ void narrowToBFloats(const float* source, Dim count, std::uint16_t* target) {
     });
 }
 
-/// Spreads the row's range over 0 to `top`, such that zero stays exact.
-Quantisation quantise(float top, const float* source, const float* balance, Dim count, std::uint8_t* target) {
+/// For values that fit.
+HWY_INLINE auto toBytes(Vector x) {
+#if HWY_TARGET == HWY_AVX3
+    return hn::Vec128<std::uint8_t>{_mm512_maskz_cvtepi32_epi8(0xFFFF, _mm512_maskz_cvtps_epi32(0xFFFF, x.raw))};
+#else
+    return hn::DemoteTo(hn::Rebind<std::uint8_t, Floats>(), hn::NearestInt(x));
+#endif
+}
+
+/// Spreads each row's range over the bytes, such that zero stays exact. Rows go together, since one alone would
+/// mostly wait for its own results.
+template <Dim kRows>
+HWY_FLATTEN void quantise(const NarrowingJob job, Dim first) {
     constexpr hn::Rebind<std::uint8_t, Floats> kNarrow;
     constexpr float kLeastRange = 1e-30F;
-    const float steps = top - 1.1F; // Rounding the zero takes up to one more.
-    const auto load = [=](Dim i, auto access) HWY_ATTR { return access.load(source + i) * access.load(balance + i); };
-    Vector low = splat(0);
-    Vector high = splat(kLeastRange);
-    forEachVector(count, [&](Dim i, auto access) HWY_ATTR {
-        const Vector x = load(i, access);
-        low = hn::Min(low, x);
-        high = hn::Max(high, x);
+    const float steps = (job.isNative ? 255.0F : 127.0F) - 1.1F; // Rounding the zero takes up to one more.
+    const float* source = job.source + first * job.depth;
+    std::array<Vector, kRows> low;
+    std::array<Vector, kRows> high;
+    unrolled<kRows>([&](Dim row) HWY_ATTR {
+        low[row] = splat(0);
+        high[row] = splat(kLeastRange);
     });
-    low = hn::MinOfLanes(kFloats, low);
-    const Vector range = hn::MaxOfLanes(kFloats, high) - low;
-    const Vector factor = splat(steps) / range;
-    const Vector zero = hn::Ceil(hn::Neg(low) * factor);
-    forEachVector(count, [&](Dim i, auto access) HWY_ATTR {
-        hn::StoreU(hn::DemoteTo(kNarrow, hn::NearestInt(hn::MulAdd(load(i, access), factor, zero))), kNarrow,
-                   target + i);
+    forEachVector(job.depth, [&](Dim i, auto access) HWY_ATTR {
+        const Vector balance = access.load(job.balance + i);
+        unrolled<kRows>([&](Dim row) HWY_ATTR {
+            const Vector x = access.load(source + row * job.depth + i) * balance;
+            low[row] = hn::Min(low[row], x);
+            high[row] = hn::Max(high[row], x);
+        });
     });
-    return {hn::GetLane(range) / steps, hn::GetLane(zero)};
+    std::array<Vector, kRows> factor;
+    std::array<Vector, kRows> zero;
+    unrolled<kRows>([&](Dim row) HWY_ATTR {
+        const float least = hn::GetLane(hn::MinOfLanes(kFloats, low[row]));
+        const float range = hn::GetLane(hn::MaxOfLanes(kFloats, high[row])) - least;
+        factor[row] = splat(steps / range);
+        zero[row] = hn::Ceil(splat(-least) * factor[row]);
+        job.scales[first + row] = {range * (1 / steps), hn::GetLane(zero[row])};
+    });
+    auto* target = reinterpret_cast<std::uint8_t*>(job.target) + first * job.targetStride;
+    forEachVector(job.depth, [&](Dim i, auto access) HWY_ATTR {
+        const Vector balance = access.load(job.balance + i);
+        unrolled<kRows>([&](Dim row) HWY_ATTR {
+            const Vector x = hn::MulAdd(access.load(source + row * job.depth + i) * balance, factor[row], zero[row]);
+            hn::StoreU(toBytes(x), kNarrow, target + row * job.targetStride + i);
+        });
+    });
 }
 
 } // namespace
@@ -217,13 +256,19 @@ void multiplyStrip(const StripJob& job) {
     }
 }
 
-Quantisation narrowRow(Units units, bool isNative, const float* source, const float* balance, Dim count,
-                       std::byte* target) {
-    if (units == Units::BFloats) {
-        narrowToBFloats(source, count, reinterpret_cast<std::uint16_t*>(target));
-        return {1, 0};
+void narrowRows(const NarrowingJob& job) {
+    constexpr Dim kTogether = 4;
+    for (Dim row = 0; row < job.rows; ++row) {
+        if (job.units == Units::BFloats) {
+            narrowToBFloats(job.source + row * job.depth, job.depth,
+                            reinterpret_cast<std::uint16_t*>(job.target + row * job.targetStride));
+        } else if (row + kTogether <= job.rows) {
+            quantise<kTogether>(job, row);
+            row += kTogether - 1;
+        } else {
+            quantise<1>(job, row);
+        }
     }
-    return quantise(isNative ? 255 : 127, source, balance, count, reinterpret_cast<std::uint8_t*>(target));
 }
 
 } // namespace glyphscope::onednn::HWY_NAMESPACE
@@ -235,7 +280,7 @@ namespace glyphscope::onednn {
 HWY_EXPORT(floatLanes);
 HWY_EXPORT(stripsFor);
 HWY_EXPORT(multiplyStrip);
-HWY_EXPORT(narrowRow);
+HWY_EXPORT(narrowRows);
 
 Dim floatLanes() {
     return HWY_DYNAMIC_DISPATCH(floatLanes)();
@@ -249,9 +294,8 @@ void multiplyStrip(const StripJob& job) {
     HWY_DYNAMIC_DISPATCH(multiplyStrip)(job);
 }
 
-Quantisation narrowRow(Units units, bool isNative, const float* source, const float* balance, Dim count,
-                       std::byte* target) {
-    return HWY_DYNAMIC_DISPATCH(narrowRow)(units, isNative, source, balance, count, target);
+void narrowRows(const NarrowingJob& job) {
+    HWY_DYNAMIC_DISPATCH(narrowRows)(job);
 }
 
 } // namespace glyphscope::onednn

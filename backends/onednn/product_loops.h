@@ -42,6 +42,7 @@ struct StripJob {
     const Quantisation* rowScales;
     const float* columnScales;
     const float* columnSums;
+    const std::uint32_t* upcoming = nullptr; ///< The weights that are needed next.
 };
 
 Dim floatLanes();
@@ -49,9 +50,18 @@ Dim floatLanes();
 Dim stripsFor(Dim vectors);
 void multiplyStrip(const StripJob& job);
 
-/// Writes whole vectors: `target` needs room for `count` rounded up to 16 values. For Bytes, each value is first
-/// multiplied by its `balance`.
-Quantisation narrowRow(Units units, bool isNative, const float* source, const float* balance, Dim count,
-                       std::byte* target);
+/// Turns rows of floats into BFloats or Bytes.
+struct NarrowingJob {
+    Units units;
+    bool isNative;
+    const float* source;
+    Dim rows;
+    Dim depth;
+    std::byte* target;
+    Dim targetStride;     ///< In bytes. Whole vectors are written, so a row needs room for a multiple of 16 values.
+    const float* balance; ///< For Bytes: a factor for each value of a row.
+    Quantisation* scales; ///< For Bytes: where each row's is written.
+};
+void narrowRows(const NarrowingJob& job);
 
 } // namespace glyphscope::onednn

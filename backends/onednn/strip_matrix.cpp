@@ -4,6 +4,7 @@
 
 #include <bit>
 #include <numeric>
+#include <optional>
 
 namespace glyphscope::onednn {
 namespace {
@@ -56,10 +57,8 @@ public:
             return;
         }
         rows_ = {narrow_, matrix_.narrowStride(), rows, scales_};
-        for (Dim row = 0; row < rows; ++row) {
-            scales_[row] = narrowRow(matrix_.units_, matrix_.isNative_, tile + row * depth, matrix_.balance_.data(),
-                                     depth, narrow_ + row * rows_.stride);
-        }
+        narrowRows({matrix_.units_, matrix_.isNative_, tile, rows, depth, narrow_, rows_.stride,
+                    matrix_.balance_.data(), scales_});
     }
 
     float* multiply(Dim panel) override {
@@ -160,14 +159,34 @@ std::unique_ptr<PackedMatrix::Multiplier> StripMatrix::multiplier(std::byte* scr
 
 void StripMatrix::multiply(const Rows& rows, Dim panel, float* target, Dim targetStride) const {
     const Dim step = ceilDiv(unitCount_, ceilDiv(unitCount_, kMostUnitsAtOnce));
+    std::optional<StripJob> waiting; // Until it is known what follows it.
+    const auto finishBefore = [&](const std::uint32_t* upcoming) {
+        if (waiting) {
+            waiting->upcoming = upcoming;
+            multiplyStrip(*waiting);
+        }
+    };
     for (Dim done = 0; done < unitCount_; done += step) {
         forEachStrip(panel, [&](Dim first, Dim vectors) {
-            multiplyStrip({units_, isNative_, rows.start + done * 4, rows.stride, rows.count,
-                           std::min(step, unitCount_ - done), stripAt(first) + done * vectors * lanes_, vectors,
-                           target + (first - panel * panelWidth()), targetStride, done > 0, rows.scales,
-                           &columnScales_[first], &columnSums_[first]});
+            const std::uint32_t* weights = stripAt(first) + done * vectors * lanes_;
+            finishBefore(weights);
+            waiting = StripJob{units_,
+                               isNative_,
+                               rows.start + done * 4,
+                               rows.stride,
+                               rows.count,
+                               std::min(step, unitCount_ - done),
+                               weights,
+                               vectors,
+                               target + (first - panel * panelWidth()),
+                               targetStride,
+                               done > 0,
+                               rows.scales,
+                               &columnScales_[first],
+                               &columnSums_[first]};
         });
     }
+    finishBefore(stripAt((panel + 1) % panels() * panelWidth()));
 }
 
 } // namespace glyphscope::onednn

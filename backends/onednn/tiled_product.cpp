@@ -10,8 +10,8 @@ std::unique_ptr<PackedMatrix> packMatrix(PackedMatrix::Form form, const PackedMa
     if (form.depth < kLeastNarrowedDepth || form.columns < kLeastNarrowedColumns || form.tileRows < kTileRows) {
         form.precision = Precision::Float32;
     }
-    // With AVX2, oneDNN's f32 kernel is slower than ours.
-    if (form.precision == Precision::Float32 && (vectorWidth() != VectorWidth::Avx2 || getenv("LIB"))) {
+    // From AVX2 on, our kernel is as fast as oneDNN's or faster, and needs no compiling.
+    if (form.precision == Precision::Float32 && vectorWidth() == VectorWidth::Narrow) {
         return packForLibrary(form, source);
     }
     return std::make_unique<StripMatrix>(form, source, workers);

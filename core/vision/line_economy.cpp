@@ -22,7 +22,7 @@ double strokePitchOf(const cv::Mat& grey, double threshold) {
     const cv::Mat ink = grey > threshold;
     cv::Mat edges;
     cv::reduce(ink.colRange(1, ink.cols) != ink.colRange(0, ink.cols - 1), edges, 0, cv::REDUCE_SUM, CV_32F);
-    // Over the middle half of the height, and stretches of three heights.
+
     const int reach = std::min(3 * grey.rows, edges.cols);
     cv::blur(edges, edges, {reach, 1});
     double densest = 0;
@@ -33,15 +33,15 @@ double strokePitchOf(const cv::Mat& grey, double threshold) {
 } // namespace
 
 LineEconomy economyOf(const cv::Mat& line, int leastWidth) {
-    static const double kSafePitch = getenv("SP") ? atof(getenv("SP")) : 0.2;
-    static const double kMostSqueeze = getenv("SQ") ? atof(getenv("SQ")) : 0.75;
+    constexpr double kSafePitch = 0.2;
+    constexpr double kMostSqueeze = 0.87; // With more, the spaces between small words begin to go missing.
     cv::Mat grey;
     cv::cvtColor(line, grey, cv::COLOR_BGRA2GRAY);
     double darkest = 0;
     double lightest = 0;
     cv::minMaxLoc(grey, &darkest, &lightest);
     const cv::Range kept = inkedColumns(grey, lightest - darkest);
-    if (kept.size() < 2 * line.rows || getenv("NOE")) {
+    if (kept.size() < 2 * line.rows) {
         return {{0, line.cols}, line.cols};
     }
     const double share =

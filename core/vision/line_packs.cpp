@@ -26,10 +26,7 @@ std::vector<std::vector<std::size_t>> packLines(const std::vector<int>& widths, 
     for (const std::size_t index : order) {
         if (room <= 0 || std::ssize(packs.back()) >= mostLines) {
             packs.emplace_back();
-            room = std::clamp(left / (2 * lanes - 1), kLeastColumns,
-                              forGpu         ? kMostGpuColumns
-                              : getenv("PK") ? atol(getenv("PK"))
-                                             : kMostColumns);
+            room = std::clamp(left / (2 * lanes - 1), kLeastColumns, forGpu ? kMostGpuColumns : kMostColumns);
         }
         packs.back().push_back(index);
         room -= widths[index];

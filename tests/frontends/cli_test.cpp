@@ -1,5 +1,6 @@
 #include "core/import/npy.h"
 #include "tests/support/colour_models.h"
+#include "tests/support/command_line.h"
 #include "tests/support/environment.h"
 #include "tests/support/hub_server.h"
 #include "tests/support/tensors.h"
