@@ -10,7 +10,8 @@ Step prepareLinear(const op::MatMul& matMul, const ProductGeometry& geometry, co
     const Dim depth = geometry.depth;
     const Dim columns = geometry.columns;
     const Dim rows = request.inputs[0].elements() / depth;
-    const bool rowEach = rows == static_cast<Dim>(request.items());
+    // Narrow tiles are always f32, and an item's precision must not depend on its pack.
+    const bool rowEach = request.precision == Precision::Float32 && rows == static_cast<Dim>(request.items());
     const float* weights = request.known(1, 0)->floats().data();
     const PackedMatrix* matrix =
         &state.matrix(0, depth, columns, rowEach ? kNarrowTileRows : kTileRows, [&](Dim column, float* target) {

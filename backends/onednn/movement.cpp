@@ -108,7 +108,7 @@ Step interleaveColours(const Operand& operand, const Workers& workers) {
 
 Step prepareRelayout(const Operand& operand, Layout target, const Workers& workers) {
     const auto isPicture = [](const Shape& shape) { return shape[0] == 1 && shape[1] == 3; };
-    if (target == Layout::ChannelsLast && operand.type == DataType::Float &&
+    if (target == Layout::ChannelsLast && operand.type == DataType::Float && !operand.shared &&
         std::ranges::all_of(operand.shapes, isPicture)) {
         return interleaveColours(operand, workers);
     }

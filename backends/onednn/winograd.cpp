@@ -1,4 +1,4 @@
-// 3x3 convolutions with a quarter to a half of the multiplications.
+// 3x3 convolutions with less than half of the multiplications.
 
 #include "backends/onednn/fused_output.h"
 #include "backends/onednn/images.h"
@@ -9,33 +9,19 @@
 namespace glyphscope::onednn {
 namespace {
 
-constexpr Dim kMostPoints = 36;
-
-/// Larger blocks save more arithmetic, but swell the weights fourfold. It never depends on the input, so that an
-/// item's result is the same in any pack.
-Dim blockSideFor(const Shape& weights) {
-    return weights[0] * weights[1] <= Dim{128} * 256 ? 4 : 2;
-}
-
+constexpr Dim kSide = 2;
+constexpr Dim kWindow = kSide + 2;
+constexpr Dim kPoints = kWindow * kWindow;
 /// What each of three taps along one axis gives to a point.
-std::array<float, 3> tapShares(Dim side, Dim point) {
-    constexpr std::array<std::array<float, 3>, 4> kSmall{
-        {{1, 0, 0}, {0.5F, 0.5F, 0.5F}, {0.5F, -0.5F, 0.5F}, {0, 0, 1}}};
-    constexpr std::array<std::array<float, 3>, 6> kLarge{{{1.0F / 4, 0, 0},
-                                                          {-1.0F / 6, -1.0F / 6, -1.0F / 6},
-                                                          {-1.0F / 6, 1.0F / 6, -1.0F / 6},
-                                                          {1.0F / 24, 1.0F / 12, 1.0F / 6},
-                                                          {1.0F / 24, -1.0F / 12, 1.0F / 6},
-                                                          {0, 0, 1}}};
-    return side == 2 ? kSmall.at(point) : kLarge.at(point);
-}
+constexpr std::array<std::array<float, 3>, kWindow> kTapShares{
+    {{1, 0, 0}, {0.5F, 0.5F, 0.5F}, {0.5F, -0.5F, 0.5F}, {0, 0, 1}}};
 
-const StripMatrix& packPoint(const Tensor& weights, Dim side, Dim point, NodeState& state) {
+const StripMatrix& packPoint(const Tensor& weights, Dim point, NodeState& state) {
     std::unique_ptr<PackedMatrix>& packed = state.matrices[{point, 0}];
     if (!packed) {
         const Dim depth = weights.shape()[1];
-        const std::array<float, 3> down = tapShares(side, point / (side + 2));
-        const std::array<float, 3> across = tapShares(side, point % (side + 2));
+        const std::array<float, 3> down = kTapShares.at(point / kWindow);
+        const std::array<float, 3> across = kTapShares.at(point % kWindow);
         const auto source = [&](Dim column, float* target) {
             const float* taps = &weights.floats()[column * depth * 9];
             const auto row = [&](Dim y) {
@@ -55,7 +41,6 @@ const StripMatrix& packPoint(const Tensor& weights, Dim side, Dim point, NodeSta
 struct WinogradStep {
     Workers workers;
     Epilogue epilogue;
-    Dim side;
     Dim inChannels;
     Dim outChannels;
     std::vector<Image> images;
@@ -67,15 +52,15 @@ struct WinogradStep {
     // The extra cache line keeps a block's points from all competing for one set of the cache.
     Dim inputStride() const { return roundUp(batch() * inChannels, 32) + 16; }
     Dim sumsStride() const { return roundUp(batch() * sumsWidth(), 32) + 16; }
-    std::size_t scratchBytes() const { return matrices.size() * (inputStride() + sumsStride()) * sizeof(float); }
+    std::size_t scratchBytes() const { return kPoints * (inputStride() + sumsStride()) * sizeof(float); }
 
     /// Calls visitor(image, top, left, place in the batch) for some blocks of a batch.
     template <typename Visitor>
     void visit(Dim first, Dim begin, Dim end, Visitor visitor) const {
         blocks.visit(first + begin, first + end, [&](std::size_t index, Dim from, Dim to) {
-            const Dim across = ceilDiv(images[index].sweeps.x.output, side);
+            const Dim across = ceilDiv(images[index].sweeps.x.output, kSide);
             for (Dim block = from; block < to; ++block) {
-                visitor(images[index], block / across * side, block % across * side,
+                visitor(images[index], block / across * kSide, block % across * kSide,
                         blocks.start(index) + block - first);
             }
         });
@@ -83,42 +68,41 @@ struct WinogradStep {
 
     void readBlock(const float* input, const float* zeros, const Image& image, Dim top, Dim left, float* points) const {
         const auto& [y, x] = image.sweeps;
-        std::array<const float*, kMostPoints> pixels{};
+        std::array<const float*, kPoints> pixels{};
         auto* next = pixels.begin();
-        for (Dim row = y.source(top, 0); row < y.source(top, side + 2); ++row) {
-            for (Dim column = x.source(left, 0); column < x.source(left, side + 2); ++column) {
+        for (Dim row = y.source(top, 0); row < y.source(top, kWindow); ++row) {
+            for (Dim column = x.source(left, 0); column < x.source(left, kWindow); ++column) {
                 const bool isInside = row >= 0 && row < y.input && column >= 0 && column < x.input;
                 *next++ = isInside ? input + (image.firstInputPixel + row * x.input + column) * inChannels : zeros;
             }
         }
-        toWinogradPoints({side, points, inputStride(), inChannels}, pixels.data());
+        toWinogradPoints({points, inputStride(), inChannels}, pixels.data());
     }
 
     void writeBlock(const FusedOutput& output, float* cells, const Image& image, Dim top, Dim left, float* sums) const {
         const auto& [y, x] = image.sweeps;
-        fromWinogradPoints({side, sums, sumsStride(), outChannels}, cells);
-        for (Dim row = 0; row < std::min(side, y.output - top); ++row) {
-            output.store({image.firstOutputPixel + (top + row) * x.output + left, std::min(side, x.output - left), 0,
-                          outChannels, cells + row * side * outChannels, outChannels});
+        fromWinogradPoints({sums, sumsStride(), outChannels}, cells);
+        for (Dim row = 0; row < std::min(kSide, y.output - top); ++row) {
+            output.store({image.firstOutputPixel + (top + row) * x.output + left, std::min(kSide, x.output - left), 0,
+                          outChannels, cells + row * kSide * outChannels, outChannels});
         }
     }
 
     void operator()(const Buffers& buffers) const {
         const FusedOutput output{epilogue, buffers, outChannels};
         const std::vector<float> zeros(inChannels);
-        const Dim points = std::ssize(matrices);
         const Dim panels = matrices.front()->panels();
         auto* inputs = reinterpret_cast<float*>(buffers.scratch);
-        float* sums = inputs + points * inputStride();
+        float* sums = inputs + kPoints * inputStride();
 
         for (Dim first = 0; first < blocks.total(); first += batch()) {
             const Dim count = std::min(batch(), blocks.total() - first);
-            workers.run(count, points * inChannels, [&](Dim begin, Dim end, int /*worker*/) {
+            workers.run(count, kPoints * inChannels, [&](Dim begin, Dim end, int /*worker*/) {
                 visit(first, begin, end, [&](const Image& image, Dim top, Dim left, Dim place) {
                     readBlock(buffers.in(0), zeros.data(), image, top, left, inputs + place * inChannels);
                 });
             });
-            workers.run(points * panels, count * inChannels * 4, [&](Dim begin, Dim end, int /*worker*/) {
+            workers.run(kPoints * panels, count * inChannels * 4, [&](Dim begin, Dim end, int /*worker*/) {
                 for (Dim task = begin; task < end; ++task) {
                     const Dim point = task / panels;
                     const StripMatrix& matrix = *matrices[point];
@@ -128,8 +112,8 @@ struct WinogradStep {
                                     sumsWidth());
                 }
             });
-            workers.run(count, points * outChannels, [&](Dim begin, Dim end, int /*worker*/) {
-                std::vector<float> cells(side * side * outChannels);
+            workers.run(count, kPoints * outChannels, [&](Dim begin, Dim end, int /*worker*/) {
+                std::vector<float> cells(kSide * kSide * outChannels);
                 visit(first, begin, end, [&](const Image& image, Dim top, Dim left, Dim place) {
                     writeBlock(output, cells.data(), image, top, left, sums + place * sumsWidth());
                 });
@@ -148,16 +132,15 @@ bool suitsWinograd(const op::Conv& conv, const Shape& weights) {
 
 Step prepareWinograd(const op::Conv& conv, const StepRequest& request, NodeState& state) {
     const Tensor& weights = *request.known(1, 0);
-    const Dim side = blockSideFor(weights.shape());
-    WinogradStep run{state.workers,      conv.epilogue,      side,
-                     weights.shape()[1], weights.shape()[0], imagesOf(request.inputs[0], conv.window, {3, 3})};
-    for (Dim point = 0; point < (side + 2) * (side + 2); ++point) {
-        run.matrices.push_back(&packPoint(weights, side, point, state));
+    WinogradStep run{state.workers, conv.epilogue, weights.shape()[1], weights.shape()[0],
+                     imagesOf(request.inputs[0], conv.window, {3, 3})};
+    for (Dim point = 0; point < kPoints; ++point) {
+        run.matrices.push_back(&packPoint(weights, point, state));
     }
     for (const Image& image : run.images) {
-        run.blocks.add(ceilDiv(image.sweeps.y.output, side) * ceilDiv(image.sweeps.x.output, side));
+        run.blocks.add(ceilDiv(image.sweeps.y.output, kSide) * ceilDiv(image.sweeps.x.output, kSide));
     }
-    Step step = stepWithEpilogue(side == 2 ? "Winograd 2x2" : "Winograd 4x4", request, Layout::ChannelsLast, {0});
+    Step step = stepWithEpilogue("Winograd", request, Layout::ChannelsLast, {0});
     step.scratchBytes = run.scratchBytes();
     step.run = std::move(run);
     return step;

@@ -17,30 +17,8 @@ HWY_INLINE Line<4> spread(const Line<4>& d) {
     return {d[0] - d[2], d[1] + d[2], d[2] - d[1], d[1] - d[3]};
 }
 
-HWY_INLINE Line<6> spread(const Line<6>& d) {
-    const Vector even = hn::NegMulAdd(splat(4), d[2], d[4]);
-    const Vector odd = hn::NegMulAdd(splat(4), d[1], d[3]);
-    const Vector evenStep = d[4] - d[2];
-    const Vector oddStep = d[3] - d[1];
-    return {hn::MulAdd(splat(4), d[0] - d[2], evenStep),
-            even + odd,
-            even - odd,
-            hn::MulAdd(splat(2), oddStep, evenStep),
-            hn::NegMulAdd(splat(2), oddStep, evenStep),
-            hn::NegMulAdd(splat(4), oddStep, d[5] - d[3])};
-}
-
 HWY_INLINE Line<2> gather(const Line<4>& m) {
     return {m[0] + m[1] + m[2], m[1] - m[2] - m[3]};
-}
-
-HWY_INLINE Line<4> gather(const Line<6>& m) {
-    const Vector nearSum = m[1] + m[2];
-    const Vector nearGap = m[1] - m[2];
-    const Vector farSum = m[3] + m[4];
-    const Vector farGap = m[3] - m[4];
-    return {m[0] + nearSum + farSum, hn::MulAdd(splat(2), farGap, nearGap), hn::MulAdd(splat(4), farSum, nearSum),
-            hn::MulAdd(splat(8), farGap, nearGap) + m[5]};
 }
 
 /// Applies `change`, from kFrom to kTo values, to the rows and then the columns of a square.
@@ -61,34 +39,24 @@ HWY_INLINE void transform(Load load, Change change, Store store) {
     }
 }
 
-template <Dim kSide>
-HWY_FLATTEN void toPoints(const WinogradBlock block, const float* const* pixels) {
-    forEachVector(block.channels, [&](Dim i, auto access) HWY_ATTR {
-        transform<kSide + 2, kSide + 2>([&](Dim cell) HWY_ATTR { return access.load(pixels[cell] + i); },
-                                        [](const auto& line) HWY_ATTR { return spread(line); },
-                                        [&](Vector value, Dim point)
-                                            HWY_ATTR { access.store(value, block.points + point * block.stride + i); });
-    });
-}
-
-template <Dim kSide>
-HWY_FLATTEN void fromPoints(const WinogradBlock block, float* target) {
-    forEachVector(block.channels, [&](Dim i, auto access) HWY_ATTR {
-        transform<kSide + 2, kSide>(
-            [&](Dim point) HWY_ATTR { return access.load(block.points + point * block.stride + i); },
-            [](const auto& line) HWY_ATTR { return gather(line); },
-            [&](Vector value, Dim cell) HWY_ATTR { access.store(value, target + cell * block.channels + i); });
-    });
-}
-
 } // namespace
 
-void toWinogradPoints(const WinogradBlock& block, const float* const* pixels) {
-    (block.side == 2 ? toPoints<2> : toPoints<4>)(block, pixels);
+HWY_FLATTEN void toWinogradPoints(const WinogradBlock block, const float* const* pixels) {
+    forEachVector(block.channels, [&](Dim i, auto access) HWY_ATTR {
+        transform<4, 4>([&](Dim cell) HWY_ATTR { return access.load(pixels[cell] + i); },
+                        [](const auto& line) HWY_ATTR { return spread(line); },
+                        [&](Vector value, Dim point)
+                            HWY_ATTR { access.store(value, block.points + point * block.stride + i); });
+    });
 }
 
-void fromWinogradPoints(const WinogradBlock& block, float* target) {
-    (block.side == 2 ? fromPoints<2> : fromPoints<4>)(block, target);
+HWY_FLATTEN void fromWinogradPoints(const WinogradBlock block, float* target) {
+    forEachVector(block.channels, [&](Dim i, auto access) HWY_ATTR {
+        transform<4, 2>([&](Dim point) HWY_ATTR { return access.load(block.points + point * block.stride + i); },
+                        [](const auto& line) HWY_ATTR { return gather(line); },
+                        [&](Vector value, Dim cell)
+                            HWY_ATTR { access.store(value, target + cell * block.channels + i); });
+    });
 }
 
 } // namespace glyphscope::onednn::HWY_NAMESPACE

@@ -69,9 +69,12 @@ private Q_SLOTS:
     void aKilledRunResumes_data() {
         QTest::addColumn<QString>("format");
         QTest::addColumn<QString>("journal");
-        QTest::newRow("jsonl") << "jsonl" << "killed.jsonl";
-        QTest::newRow("hocr") << "hocr" << "killed.hocr.journal";
-        QTest::newRow("pdf") << "pdf" << "killed.pdf.journal";
+        QTest::newRow("jsonl") << "jsonl"
+                               << "killed.jsonl";
+        QTest::newRow("hocr") << "hocr"
+                              << "killed.hocr.journal";
+        QTest::newRow("pdf") << "pdf"
+                             << "killed.pdf.journal";
     }
 
     void aKilledRunResumes() {
@@ -84,7 +87,7 @@ private Q_SLOTS:
         QProcess run;
         run.setWorkingDirectory(folder_.path());
         run.start(programFolder() + "/glyphscope-cli", kOcr + (resume + "|--repeat|20").split('|'));
-        QTRY_VERIFY_WITH_TIMEOUT(readBytes(path(journal)).count('\n') >= 2, 300'000);
+        QTRY_VERIFY_WITH_TIMEOUT(QFile::exists(path(journal)) && readBytes(path(journal)).count('\n') >= 2, 300'000);
         run.kill();
         run.waitForFinished();
         const QByteArray done = readBytes(path(journal));
@@ -96,7 +99,8 @@ private Q_SLOTS:
         };
         VERIFY_CONTAINS(contents(path("whole." + format)), "32");
         QCOMPARE(contents(path("killed." + format)), contents(path("whole." + format)));
-        QVERIFY(format == "jsonl" ? readBytes(path(journal)).startsWith(done.left(done.indexOf('\n'))) : !QFile::exists(path(journal)));
+        QVERIFY(format == "jsonl" ? readBytes(path(journal)).startsWith(done.left(done.indexOf('\n')))
+                                  : !QFile::exists(path(journal)));
     }
 
     void resumingNeverEatsAnotherFile() {

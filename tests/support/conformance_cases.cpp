@@ -163,7 +163,7 @@ void addProducts(Cases& cases) {
 
 /// Shapes for which the CPU has kernels of their own.
 void addShortcuts(Cases& cases) {
-    for (const Dim channels : {33, 260}) {
+    for (const Dim channels : {33, 200}) {
         for (const Dim pad : {0, 1}) {
             cases.push_back({join("3x3 over ", channels, " channels, padded by ", pad), [=](B& b) {
                                  b.add(op::Conv{{.padBefore = {pad, 1}, .padAfter = {pad, 1}}, 1, kFullEpilogue},
@@ -175,10 +175,12 @@ void addShortcuts(Cases& cases) {
     }
     for (const Dim classes : {5, 1003}) {
         for (const bool softmax : {false, true}) {
-            cases.push_back({join("best of ", classes, " products ", softmax), [=](B& b) {
+            cases.push_back({join("best of ", classes, " products ", softmax),
+                             [=](B& b) {
                                  b.add(op::BestClass{softmax},
                                        {b.input({2, kAny, 19}), b.weights({19, classes}), b.weights({classes})});
-                             }, ConformanceCase::Gpu});
+                             },
+                             ConformanceCase::Gpu});
         }
     }
 }
@@ -446,8 +448,9 @@ std::string conformanceProblem(const ConformanceCase& sample, const Backend& tes
             return join("item ", item, " differs by ", error, " when it runs alone");
         }
     }
-    const bool isExcused = sample.excused == ConformanceCase::Anybody ||
-                           sample.excused == (tested.accelerator() == nullptr ? ConformanceCase::Cpu : ConformanceCase::Gpu);
+    const bool isExcused =
+        sample.excused == ConformanceCase::Anybody ||
+        sample.excused == (tested.accelerator() == nullptr ? ConformanceCase::Cpu : ConformanceCase::Gpu);
     for (const StepFacts& step : recorder.runs().front().plan->steps) {
         if (!isExcused && !step.fallbackReason.empty()) {
             return join(step.type, " fell back: ", step.fallbackReason);

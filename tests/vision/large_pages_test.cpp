@@ -52,7 +52,7 @@ private Q_SLOTS:
     }
 
     void aLineAcrossSeamsIsOneLine() {
-        const QStringList lines{numbered("word%1", 200, 40).join(' '), numbered("name%1", 300, 40).join(' ')};
+        const QStringList lines{numbered("word%1", 220, 40).join(' '), numbered("name%1", 320, 40).join(' ')};
         QCOMPARE(textsOf(read(renderText(lines, 20))), lines);
     }
 

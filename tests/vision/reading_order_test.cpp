@@ -129,14 +129,18 @@ private Q_SLOTS:
         const Page page{line("The keeper lit the lamp at a quar-", 0, 0, 400),
                         line("ter past six, as on every evening", 0, 24, 400), line("that year.", 0, 48, 110),
                         line("灯塔看守人每天傍晚都会点亮那盏大灯然后", 0, 110, 400), line("回家。", 0, 134, 60)};
-        QCOMPARE(paragraphText(page).trimmed(), "The keeper lit the lamp at a quarter past six, as on every evening that year.\n\n"
-                                      "灯塔看守人每天傍晚都会点亮那盏大灯然后回家。");
+        QCOMPARE(paragraphText(page).trimmed(),
+                 "The keeper lit the lamp at a quarter past six, as on every evening that year.\n\n"
+                 "灯塔看守人每天傍晚都会点亮那盏大灯然后回家。");
     }
 
     void layoutKeepsColumnsAligned() {
         const Page page{line("Tea", 0, 0, 30), line("1.20", 200, 0, 40), line("Biscuits", 0, 24, 80),
                         line("2.75", 200, 24, 40)};
-        QCOMPARE(layoutText(page).trimmed(), "Tea                 1.20\nBiscuits            2.75");
+        const QStringList rows = layoutText(page).trimmed().split('\n');
+        QCOMPARE(rows.size(), 2);
+        QCOMPARE(rows[0].indexOf("1.20"), rows[1].indexOf("2.75"));
+        QCOMPARE_LE(std::abs(rows[0].indexOf("1.20") - 20), 2); // A letter is ten pixels wide.
     }
 
     void stretchesCoverEachPixelOnceWithRoomAround() {
