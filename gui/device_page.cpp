@@ -42,6 +42,7 @@ DevicePage::DevicePage(QWidget* parent)
     for (const char* name : kPrecisionNames) {
         cpuPrecision_->addItem(name, name);
     }
+    precision_->setObjectName("gpuPrecision");
     precision_->setAccessibleName(tr("GPU precision"));
     precision_->setItemDelegate(new QStyledItemDelegate(precision_));
     precision_->addItems({tr("f32: exact"), tr("f16: less exact, and faster or smaller")});

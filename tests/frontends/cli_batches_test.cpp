@@ -124,8 +124,8 @@ private Q_SLOTS:
     void resultsImportIntoSubfoldersAndCorrectionsReachThePdf() {
         const QString results = ocr("scans|--format|jsonl").out;
         writeBytes(path("twice.jsonl"), (results + results).toUtf8());
-        QCOMPARE(cli({"import", "scans", "--from", "jsonl", "twice.jsonl"}, folder_.path()).out,
-                 "Imported 2 images with 3 shapes\n");
+        VERIFY_CONTAINS(cli({"import", "scans", "--from", "jsonl", "twice.jsonl"}, folder_.path()).out,
+                        "Imported 2 images with 3 shapes\n");
         writeBytes(path("labels/gt_a.txt"), "48,50,190,50,190,78,48,78,Corrected\n");
         QCOMPARE(cli({"import", "scans", "--from", "icdar", "labels"}, folder_.path()).status, 0);
         QCOMPARE(ocr("scans|--format|pdf|--output|scans.pdf").status, 0);

@@ -126,7 +126,7 @@ private Q_SLOTS:
             }
             VERIFY_CONTAINS(texts.join('|'), "Address bits|64");
             QVERIFY(ui.button("In use") != nullptr);
-            QTest::keyClick(ui.find<DevicePage>().findChild<QComboBox*>(), Qt::Key_Down);
+            QTest::keyClick(ui.find<DevicePage>().findChild<QComboBox*>("gpuPrecision"), Qt::Key_Down);
         }
         WindowDriver ui;
         ui.drop(home_.filePath("pages"));
