@@ -11,12 +11,10 @@
 #include "gui/recent_items.h"
 #include "gui/workbench.h"
 
-#include <QLayout>
 #include <QMainWindow>
 #include <QMenu>
 #include <QSettings>
 #include <QStatusBar>
-#include <QTabBar>
 
 namespace glyphscope::gui {
 namespace {
@@ -87,10 +85,6 @@ void ProfileDocks::updateVisibility() {
         view->setVisible(wanted);
     }
     front_->raise();
-    window_.layout()->activate(); // Which makes the docks' tabs.
-    for (QTabBar* tabs : window_.findChildren<QTabBar*>(Qt::FindDirectChildrenOnly)) {
-        tabs->setAccessibleName(toggle_->iconText());
-    }
     if (wanted && !std::exchange(hasSize_, true)) {
         window_.resizeDocks({front_}, {window_.height() * 3 / 7}, Qt::Vertical);
     }

@@ -28,9 +28,12 @@ const QStringList kLetter{"Dear reader", "The parcel left on Monday", "Kind rega
 QStringList namelessControlsIn(const QWidget& window) {
     QStringList nameless;
     for (QWidget* control : window.findChildren<QWidget*>()) {
-        if (control->isVisible() && (control->focusPolicy() & Qt::TabFocus) != 0 && control->focusProxy() == nullptr &&
+        // Qt parks a spare tab bar for docks out of sight.
+        if (!control->visibleRegion().isEmpty() && (control->focusPolicy() & Qt::TabFocus) != 0 &&
+            control->focusProxy() == nullptr &&
             QAccessible::queryAccessibleInterface(control)->text(QAccessible::Name).isEmpty()) {
-            nameless << QString("%1 in %2").arg(control->metaObject()->className(), control->parent()->metaObject()->className());
+            nameless << QString("%1 in %2")
+                            .arg(control->metaObject()->className(), control->parent()->metaObject()->className());
         }
     }
     return nameless;

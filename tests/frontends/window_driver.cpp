@@ -93,10 +93,10 @@ bool WindowDriver::waitUntilIdle() {
 }
 
 bool WindowDriver::waitUntilReading() {
-    QEventLoop loop; // It ends on the signal itself, so no later message of the job has been delivered by then.
-    QObject::connect(&bench(), &gui::Workbench::readingBegan, &loop, &QEventLoop::quit);
+    QEventLoop loop;
+    QObject::connect(&bench(), &gui::Workbench::readingBegan, &loop, [&] { loop.exit(bench().progress() ? 0 : 1); });
     QTimer::singleShot(kPatience, &loop, [&] { loop.exit(1); });
-    return loop.exec() == 0 && bench().progress().has_value();
+    return loop.exec() == 0;
 }
 
 } // namespace glyphscope::test
