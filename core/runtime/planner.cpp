@@ -20,9 +20,9 @@ bool layoutIsMoot(const Operand& operand) {
 /// The state of making one plan.
 class Planner::Builder {
 public:
-    Builder(Planner& planner, std::vector<ValueInfos> items)
-        : planner_(planner), graph_(planner.graph_), accelerator_(planner.backend_.accelerator()),
-          infos_(std::move(items)), copies_(graph_.valueCount()) {}
+    Builder(Planner& planner, std::vector<ValueInfos> items, Precision precision)
+        : planner_(planner), precision_(precision), graph_(planner.graph_),
+          accelerator_(planner.backend_.accelerator()), infos_(std::move(items)), copies_(graph_.valueCount()) {}
 
     Plan build() && {
         for (const GraphInput& input : graph_.inputs) {
@@ -213,7 +213,8 @@ private:
             copies_[node.outputs.front()].push_back({Layout::Plain, location});
             return;
         }
-        StepRequest request{{}, {}, planner_.precision_};
+        StepRequest request{{}, {}, precision_};
+        const std::size_t slot = 2 * index + (precision_ == Precision::Float32 ? 0 : 1);
         for (const ValueId value : node.inputs) {
             request.inputs.push_back(operandOf(value));
         }
@@ -228,13 +229,13 @@ private:
             facts.fallbackReason = join("you have moved this type off ", devices.front()->name());
         }
         for (std::size_t choice = isMoved ? 1 : 0; choice < devices.size(); ++choice) {
-            Kernel& kernel = planner_.kernels_[index][choice];
+            Kernel& kernel = planner_.kernels_[slot][choice];
             if (!kernel) {
                 kernel = devices[choice]->compile(node);
             }
             Prepared prepared = kernel(request);
             if (Step* step = std::get_if<Step>(&prepared)) {
-                planner_.countPacked(index, step->packedBytes);
+                planner_.countPacked(slot, step->packedBytes);
                 addNodeStep(node, *devices[choice], std::move(*step), std::move(facts), std::move(request.outputs));
                 return;
             }
@@ -283,6 +284,7 @@ private:
     }
 
     Planner& planner_;
+    Precision precision_;
     const Graph& graph_;
     Accelerator* accelerator_;
     std::vector<ValueInfos> infos_;         ///< By item.
@@ -293,7 +295,7 @@ private:
 
 Planner::Planner(const Graph& graph, Backend& backend)
     : graph_(graph), backend_(backend), precision_(backend.precision.value_or(Precision::Float32)),
-      kernels_(graph.nodes.size(), std::vector<Kernel>(backend.devices.size())), packedBytes_(graph.nodes.size()) {
+      kernels_(2 * graph.nodes.size(), std::vector<Kernel>(backend.devices.size())), packedBytes_(kernels_.size()) {
     for (const TensorPtr& constant : graph.constants) {
         weightBytes_ += constant ? constant->bytes().size() : 0;
     }
@@ -305,8 +307,8 @@ Planner::~Planner() {
     backend_.arenas.discount(MemoryUse::Purpose::Cache, std::reduce(packedBytes_.begin(), packedBytes_.end()));
 }
 
-void Planner::countPacked(std::size_t node, std::size_t bytes) {
-    if (std::size_t& counted = packedBytes_[node]; bytes > counted) {
+void Planner::countPacked(std::size_t slot, std::size_t bytes) {
+    if (std::size_t& counted = packedBytes_[slot]; bytes > counted) {
         backend_.arenas.count(MemoryUse::Purpose::Cache, bytes - counted);
         counted = bytes;
     }
@@ -320,15 +322,15 @@ std::vector<ValueInfos> Planner::infer(const PackShapes& shapes) const {
     return items;
 }
 
-Plan Planner::plan(std::vector<ValueInfos> items) {
-    return Builder(*this, std::move(items)).build();
+Plan Planner::plan(std::vector<ValueInfos> items, Precision precision) {
+    return Builder(*this, std::move(items), precision).build();
 }
 
 void Planner::setPrecision(Precision precision) {
     precision_ = precision;
-    for (std::size_t node = 0; node < kernels_.size(); ++node) {
-        std::ranges::fill(kernels_[node], nullptr);
-        backend_.arenas.discount(MemoryUse::Purpose::Cache, std::exchange(packedBytes_[node], 0));
+    for (std::size_t slot = 1; slot < kernels_.size(); slot += 2) {
+        std::ranges::fill(kernels_[slot], nullptr);
+        backend_.arenas.discount(MemoryUse::Purpose::Cache, std::exchange(packedBytes_[slot], 0));
     }
 }
 

@@ -19,24 +19,25 @@ public:
 
     /// The larger half of planning. Any thread may call it at any time.
     std::vector<ValueInfos> infer(const PackShapes& shapes) const;
-    Plan plan(std::vector<ValueInfos> items);
+    /// `precision` is the planner's own, or f32.
+    Plan plan(std::vector<ValueInfos> items, Precision precision);
 
     Precision precision() const { return precision_; }
-    /// Drops the kernels, so no earlier plan may run again.
+    /// Drops the kernels of the lower precision, so no earlier plan may run again.
     void setPrecision(Precision precision);
 
 private:
     class Builder;
 
-    void countPacked(std::size_t node, std::size_t bytes);
+    void countPacked(std::size_t slot, std::size_t bytes);
 
     const Graph& graph_;
     Backend& backend_;
     std::size_t weightBytes_ = 0;
     Precision precision_;
-    /// By node, then by device; each is compiled when first needed.
+    /// By slot, then by device; each is compiled when first needed. A node has a slot for f32, and one for less.
     std::vector<std::vector<Kernel>> kernels_;
-    std::vector<std::size_t> packedBytes_; ///< By node.
+    std::vector<std::size_t> packedBytes_; ///< By slot.
     /// The constants that steps read on the accelerator.
     std::map<const Tensor*, DeviceBlockPtr> residents_;
 };

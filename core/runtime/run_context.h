@@ -21,6 +21,7 @@ struct RunContext {
     std::stop_token stop{};
     Recorder* recorder = nullptr;
     const Watcher* watcher = nullptr;
+    bool isExact = false; ///< The run is in f32, whatever the session's precision.
 
     /// Throws Cancelled if a stop was requested.
     void checkpoint() const {

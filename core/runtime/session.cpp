@@ -50,7 +50,8 @@ std::vector<Tensors> Session::runTogether(const std::vector<Tensors>& items, con
             shapes.push_back(checkedShapes(item));
         }
         bool isFirst = false;
-        const std::shared_ptr<const Plan> plan = planFor(shapes, isFirst);
+        const std::shared_ptr<const Plan> plan =
+            planFor({std::move(shapes), context.isExact ? Precision::Float32 : precision()}, isFirst);
         const Interval planning = Interval::since(start);
 
         Execution execution(*plan, *backend_);
@@ -96,23 +97,23 @@ std::vector<Shape> Session::checkedShapes(const Tensors& inputs) const {
     return shapes;
 }
 
-std::shared_ptr<const Plan> Session::planFor(const PackShapes& shapes, bool& isFirst) {
+std::shared_ptr<const Plan> Session::planFor(const PlanKey& key, bool& isFirst) {
     std::unique_lock lock(planning_);
-    const auto found = std::ranges::find_if(plans_, [&](const auto& entry) { return entry.first == shapes; });
+    const auto found = std::ranges::find_if(plans_, [&](const auto& entry) { return entry.first == key; });
     if (found != plans_.end()) {
         plans_.splice(plans_.begin(), plans_, found);
         return plans_.front().second;
     }
     lock.unlock();
-    std::vector<ValueInfos> items = planner_.infer(shapes);
+    std::vector<ValueInfos> items = planner_.infer(key.first);
     lock.lock();
 
     isFirst = plans_.empty();
-    Plan plan = planner_.plan(std::move(items));
+    Plan plan = planner_.plan(std::move(items), key.second);
     if (!tail_.empty()) {
         plan.facts->steps.push_back({"selection of results", "Tail", tail_.layerNames(), "host", "plain"});
     }
-    plans_.emplace_front(shapes, std::make_shared<const Plan>(std::move(plan)));
+    plans_.emplace_front(key, std::make_shared<const Plan>(std::move(plan)));
     if (plans_.size() > kMaxCachedPlans) {
         plans_.pop_back();
     }

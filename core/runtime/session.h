@@ -40,9 +40,11 @@ public:
     std::size_t cachedPlans() const;
 
 private:
+    using PlanKey = std::pair<PackShapes, Precision>;
+
     std::vector<Tensors> runTogether(const std::vector<Tensors>& items, const RunContext& context);
     std::vector<Shape> checkedShapes(const Tensors& inputs) const;
-    std::shared_ptr<const Plan> planFor(const PackShapes& shapes, bool& isFirst);
+    std::shared_ptr<const Plan> planFor(const PlanKey& key, bool& isFirst);
 
     std::string name_;
     Graph graph_;
@@ -51,7 +53,7 @@ private:
     std::shared_ptr<const Outline> outline_;
     mutable std::mutex planning_;
     Planner planner_;
-    std::list<std::pair<PackShapes, std::shared_ptr<const Plan>>> plans_; ///< Most recently used first.
+    std::list<std::pair<PlanKey, std::shared_ptr<const Plan>>> plans_; ///< Most recently used first.
 };
 
 } // namespace glyphscope

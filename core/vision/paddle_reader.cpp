@@ -172,13 +172,38 @@ std::vector<Region> PaddleReader::readBoxes(const cv::Mat& image, const std::vec
         }
         owners.resize(alternatives.size(), index);
     }
-    std::vector<Region> others = recognise(image, alternatives, stage(options, 0.9F, 1));
+    std::vector<Region> others = recognise(image, alternatives, stage(options, 0.9F, 0.95F));
     for (std::size_t index = 0; index < others.size(); ++index) {
         if (readsBetter(others[index], lines[owners[index]])) {
             lines[owners[index]] = std::move(others[index]);
         }
     }
+    rereadDoubts(image, lines, stage(options, 0.95F, 1));
     return lines;
+}
+
+void PaddleReader::rereadDoubts(const cv::Mat& image, std::vector<Region>& lines, ReadOptions options) {
+    constexpr float kMostGain = 0.15F;
+    const bool wasExact = !savesColumns() && recogniser_->session().precision() == Precision::Float32;
+    if (wasExact || !options.rereadsDoubts) {
+        return;
+    }
+    std::vector<Region*> doubtful;
+    std::vector<Quad> boxes;
+    for (Region& line : lines) {
+        if (line.score < kSureScore && line.score + kMostGain >= options.settings.number("threshold")) {
+            doubtful.push_back(&line);
+            boxes.push_back(line.box);
+        }
+    }
+    options.run.isExact = true;
+    for (std::size_t index = 0; Region & line : recognise(image, boxes, options)) {
+        *doubtful[index++] = std::move(line);
+    }
+}
+
+bool PaddleReader::savesColumns() const {
+    return fixedWidth_ == kDynamic && lineHeight_ >= kLeastSqueezedHeight;
 }
 
 std::vector<bool> PaddleReader::findSuspects(const cv::Mat& image, const std::vector<Region>& lines,
@@ -223,7 +248,7 @@ std::vector<Region> PaddleReader::recognise(const cv::Mat& image, const std::vec
             return partOf(boxes[index], static_cast<float>(from) / static_cast<float>(size.width),
                           static_cast<float>(to) / static_cast<float>(size.width));
         };
-        if (fixedWidth_ != kDynamic || lineHeight_ < kLeastSqueezedHeight) {
+        if (!savesColumns() || options.run.isExact) {
             return LineInput{toTensor(line, {}, widths[index]), part(0, widths[index])};
         }
         const auto [kept, width] = economyOf(line, kLeastLineWidth);

@@ -22,6 +22,9 @@ private:
     std::vector<Region> readBoxes(const cv::Mat& image, const std::vector<Quad>& detected, const ReadOptions& options);
     /// Which of the lines the orientation model would turn. It is only asked where that could matter.
     std::vector<bool> findSuspects(const cv::Mat& image, const std::vector<Region>& lines, const ReadOptions& options);
+    /// In f32 and at their full width: a lower precision and fewer columns only change what was nearly a tie.
+    void rereadDoubts(const cv::Mat& image, std::vector<Region>& lines, ReadOptions options);
+    bool savesColumns() const;
     std::vector<Quad> findBoxes(const cv::Mat& image, const ReadOptions& options);
     std::vector<Region> recognise(const cv::Mat& image, const std::vector<Quad>& wholeBoxes,
                                   const ReadOptions& options);

@@ -66,6 +66,8 @@ struct ReadOptions {
     std::function<void(const Feed&)> onFeed{};
     /// The only part to read. Results keep the whole image's coordinates.
     std::optional<Area> area{};
+    /// Whether lines that were read quickly, and are in doubt, are read again with care.
+    bool rereadsDoubts = true;
 
     void report(float share) const {
         if (progress) {

@@ -18,7 +18,7 @@ namespace {
 constexpr int kSampleLineHeight = 24;
 
 std::vector<Region> readSampleLines(Pipeline& pipeline, const QImage& sample, const std::stop_token& stop) {
-    ReadOptions options{.run = {stop}};
+    ReadOptions options{.run = {stop}, .rereadsDoubts = false};
     options.settings.set("orientation", "off");
     std::vector<Region> lines;
     for (int top = 0; top < sample.height(); top += kSampleLineHeight) {

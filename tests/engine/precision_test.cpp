@@ -32,7 +32,7 @@ std::map<std::string, Build> networks() {
     all["3x3"] = [](GraphBuilder& b) { b.conv(b.input({1, 33, 3, kDynamic}), 33, 35, 3); };
     all["GELU and residual"] = [](GraphBuilder& b) {
         b.add(op::Conv{{}, 1, {{Function::Gelu}}}, {b.input({1, 70, 2, kDynamic}), b.weights({50, 70, 1, 1}),
-                                                   b.weights({50}), b.input({1, 50, 2, kDynamic})});
+                                                    b.weights({50}), b.input({1, 50, 2, kDynamic})});
     };
     return all;
 }
@@ -76,6 +76,7 @@ private Q_SLOTS:
             QCOMPARE_GT(error, 1e-5);
             QCOMPARE(difference(results[item], alone.run(items[item])), 0);
         }
+        QCOMPARE(difference(packed.run(items[0], {.isExact = true}), exact), 0);
         alone.setPrecision(Precision::Float32);
         QCOMPARE(difference(alone.run(items[0]), exact), 0);
     }
