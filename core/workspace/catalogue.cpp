@@ -67,11 +67,8 @@ std::vector<CatalogueModel> readCatalogue() {
                           : entry["task"] == "classify" ? Task::Classification
                                                         : Task::Text;
         const QByteArray description = entry["description"].toString().toUtf8();
-models.push_back({plainPath(entry["name"], path),
-                          tr(description.constData()),
-                          entry["licence"].toString(),
-                          {},
-                          task});
+        models.push_back(
+            {plainPath(entry["name"], path), tr(description.constData()), entry["licence"].toString(), {}, task});
         for (const QJsonValue stated : entry["files"].toArray()) {
             // A name stands for files that several models share.
             for (const QJsonValue file :

@@ -123,6 +123,12 @@ QImage renderPdfPage(const Item& page, QSize size) {
     return image;
 }
 
+QString pdfPageText(const Item& page) {
+    QString text;
+    withPdf(page.path, [&](QPdfDocument& document) { text = document.getAllText(page.page - 1).text(); });
+    return text;
+}
+
 void addPdfPassword(const QString& password) {
     const std::scoped_lock lock(pdfKeys().mutex);
     pdfKeys().passwords << password;

@@ -18,6 +18,8 @@ int pdfPageCount(const QString& path);
 QSize pdfPageSize(const Item& page);
 /// On white, in Format_RGB32.
 QImage renderPdfPage(const Item& page, QSize size);
+/// What a viewer can already select on the page.
+QString pdfPageText(const Item& page);
 
 /// It is tried on every locked file until the program ends, and never stored.
 void addPdfPassword(const QString& password);

@@ -104,6 +104,24 @@ QPDFObjectHandle pageWithPicture(QPDF& pdf, const Item& item) {
     return pdf.makeIndirectObject(page);
 }
 
+/// Leaves out the lines that a PDF's page already has as text, or a search would find them twice.
+std::vector<Region> linesToAdd(const PageResult& result) {
+    const auto bare = [](const QString& text) {
+        return text.normalized(QString::NormalizationForm_KC).simplified().remove(' ');
+    };
+    QString present = isPdf(result.item.path) ? bare(pdfPageText(result.item)) : QString();
+    std::vector<Region> missing;
+    for (const Region& line : result.regions) {
+        const QString text = bare(QString::fromStdString(line.text));
+        if (const qsizetype start = present.indexOf(text); start >= 0) {
+            present.replace(start, text.size(), ' ');
+        } else {
+            missing.push_back(line);
+        }
+    }
+    return missing;
+}
+
 bool isOneWholePdf(const std::vector<Item>& items) {
     int page = 0;
     const auto comesNext = [&](const Item& item) { return item.path == items.front().path && item.page == ++page; };
@@ -128,10 +146,11 @@ public:
         QPDFPageObjectHelper page(pageFor(result.item));
         const QRectF shown = shownPartOf(page);
         QPDFObjectHandle rotation = page.getAttribute("/Rotate", false);
-        const QPDFObjectHandle form = text_->formFor(
-            result.regions, pixelsToPage(result.size, shown, rotation.isInteger() ? rotation.getIntValueAsInt() : 0),
-            QPDFObjectHandle::newArray(
-                QPDFObjectHandle::Rectangle(shown.left(), shown.top(), shown.right(), shown.bottom())));
+        const QPDFObjectHandle form =
+            text_->formFor(linesToAdd(result),
+                           pixelsToPage(result.size, shown, rotation.isInteger() ? rotation.getIntValueAsInt() : 0),
+                           QPDFObjectHandle::newArray(
+                               QPDFObjectHandle::Rectangle(shown.left(), shown.top(), shown.right(), shown.bottom())));
 
         // Other pages may share the resources, and the content may leave any state behind.
         const auto copyOf = [](QPDFObjectHandle given) {
@@ -168,6 +187,9 @@ public:
         QPDFWriter writer(*pdf_);
         writer.setDecodeLevel(qpdf_dl_none);
         writer.setMinimumPDFVersion(version_);
+        if (locked_ != nullptr) {
+            writer.copyEncryptionParameters(*locked_);
+        }
         writer.setOutputPipeline(&output);
         writer.write();
         sink(chunk);
@@ -183,6 +205,9 @@ private:
             if (!source) {
                 source = parsePdf(item.path);
                 version_.updateIfGreater(source->getVersionAsPDFVersion());
+                if (locked_ == nullptr && !pdfPasswordOf(item.path).isEmpty()) {
+                    locked_ = source.get();
+                }
             }
             pdf_->addPage(source->getAllPages().at(item.page - 1), false);
         } else {
@@ -194,6 +219,7 @@ private:
     bool isWhole_;
     PDFVersion version_{1, 4};
     std::map<QString, std::unique_ptr<QPDF>> sources_; ///< Their streams are only read while writing.
+    QPDF* locked_ = nullptr; ///< The first of them that needs a password. The result needs the same.
     std::unique_ptr<QPDF> pdf_;
     std::unique_ptr<InvisibleText> text_;
 };

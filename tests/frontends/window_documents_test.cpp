@@ -94,7 +94,7 @@ private Q_SLOTS:
         const QString saved = home_.filePath("saved.pdf");
         ui.answerDialog(QKeySequence("Ctrl+Shift+S"), saved);
         QTRY_VERIFY_WITH_TIMEOUT(QFile::exists(saved), WindowDriver::kPatience);
-        QCOMPARE(outputOf("pdftotext", {"-raw", saved, "-"}).count("Second"), 2);
+        QCOMPARE(outputOf("pdftotext", {"-raw", saved, "-"}).simplified(), "First page Second page");
     }
 
     void opensSubfoldersWhenAsked() {

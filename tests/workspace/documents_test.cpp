@@ -35,7 +35,8 @@ Region lineAt(const char* text, float left, float top, float right, float bottom
 }
 
 double distance(const QRectF& a, const QRectF& b) {
-    return std::max((a.topLeft() - b.topLeft()).manhattanLength(), (a.bottomRight() - b.bottomRight()).manhattanLength());
+    return std::max((a.topLeft() - b.topLeft()).manhattanLength(),
+                    (a.bottomRight() - b.bottomRight()).manhattanLength());
 }
 
 } // namespace
@@ -60,13 +61,15 @@ private Q_SLOTS:
     void boxesAndHiddenWordsLieOnTheText() {
         QFETCH(const QByteArray, entries);
         QFETCH(const QByteArray, direction);
-        const Item item{save(QTest::currentDataTag() + QString(" 页.pdf"), pdfWith({"Harbour dues"}, entries, direction))};
+        const Item item{
+            save(QTest::currentDataTag() + QString(" 页.pdf"), pdfWith({"Harbour dues"}, entries, direction))};
         const auto printed = wordsInPdf(item.path);
         const QRectF drawn = printed.find("Harbour")->second | printed.find("dues")->second;
         PageResult page = readPage(reader_, item, {}, {});
         QCOMPARE(textsOf(page.regions), QStringList{"Harbour dues"});
         const Quad& box = page.regions[0].box;
-        const QRectF found(QPointF(box[0].x, box[0].y) * kPointsPerPixel, QPointF(box[2].x, box[2].y) * kPointsPerPixel);
+        const QRectF found(QPointF(box[0].x, box[0].y) * kPointsPerPixel,
+                           QPointF(box[2].x, box[2].y) * kPointsPerPixel);
         QCOMPARE_LE(distance(found.normalized(), drawn), 10.0);
 
         page.regions = {{box, "Corrected", 1}};
@@ -84,8 +87,10 @@ private Q_SLOTS:
         scan.setDotsPerMeterY(5669);
         const Item item{folder_.filePath("scan.png")};
         QVERIFY(scan.save(item.path));
-        const PageResult page{.item = item, .size = scan.size(),
-                              .regions = {lineAt("灯塔日志", 40, 40, 160, 70), lineAt("Größe(𠮷)\\", 200, 100, 400, 130)}};
+        const PageResult page{
+            .item = item,
+            .size = scan.size(),
+            .regions = {lineAt("灯塔日志", 40, 40, 160, 70), lineAt("Größe(𠮷)\\", 200, 100, 400, 130)}};
         const QString path = save("scan.pdf", written(ResultFormat::Pdf, {page}));
         const auto words = wordsInPdf(path);
         QCOMPARE(words.count("灯塔日志"), 1U);
@@ -96,7 +101,8 @@ private Q_SLOTS:
 
     void aLockedFileOpensWithItsPasswordAndStaysLocked() {
         const QString locked = folder_.filePath("locked.pdf");
-        outputOf("qpdf", {"--encrypt", "sésame", "owner", "256", "--", save("open.pdf", pdfWith({"First page", "Second page"})), locked});
+        outputOf("qpdf", {"--encrypt", "sésame", "owner", "256", "--",
+                          save("open.pdf", pdfWith({"First page", "Second page"})), locked});
         addPdfPassword("wrong");
         VERIFY_CONTAINS(errorOf([&] { loadImage({locked}); }), QRegularExpression("locked.pdf: .*password"));
         addPdfPassword("sésame");
@@ -108,6 +114,19 @@ private Q_SLOTS:
         const QString result = save("locked result.pdf", written(ResultFormat::Pdf, pages));
         QCOMPARE(outputOf("pdftotext", {result, "-"}), "");
         VERIFY_CONTAINS(QString(outputOf("pdftotext", {"-upw", "sésame", result, "-"})), "Second page");
+        const QString part = save("locked part.pdf", written(ResultFormat::Pdf, {pages.at(1)}));
+        QCOMPARE(outputOf("pdftotext", {part, "-"}), "");
+        VERIFY_CONTAINS(QString(outputOf("pdftotext", {"-upw", "sésame", part, "-"})), "Second page");
+    }
+
+    void textThatAPageAlreadyHasIsNotAddedAgain() {
+        const PageResult page{
+            .item = {save("typed.pdf", pdfWith({"Harbour dues"}))},
+            .size = {1667, 1389},
+            .regions = {lineAt("Harbour  dues", 400, 220, 760, 290), lineAt("dues", 400, 900, 520, 960)}};
+        const auto words = wordsInPdf(save("typed result.pdf", written(ResultFormat::Pdf, {page})));
+        QCOMPARE(words.count("Harbour"), 1U);
+        QCOMPARE(words.count("dues"), 2U);
     }
 
     void refusesByName() {
@@ -121,18 +140,20 @@ private Q_SLOTS:
         Random random(11);
         const std::string whole = pdfWith({"One", "Two"}, "/MediaBox [140 390 240 430]").toStdString();
         for (int round = 0; round < 60; ++round) {
-            const QString path = save(QString("damaged %1.pdf").arg(round), QByteArray::fromStdString(random.damaged(whole)));
+            const QString path =
+                save(QString("damaged %1.pdf").arg(round), QByteArray::fromStdString(random.damaged(whole)));
             const QString error = errorOf([&] {
                 const Item item = itemsAt(path).at(0);
-                written(ResultFormat::Pdf, {{.item = item, .size = loadImage(item).size(), .regions = {lineAt("a", 1, 1, 9, 9)}}});
+                written(ResultFormat::Pdf,
+                        {{.item = item, .size = loadImage(item).size(), .regions = {lineAt("a", 1, 1, 9, 9)}}});
             });
             QVERIFY2(error.isEmpty() || error.startsWith(path), qPrintable(error));
         }
     }
 
     void textStaysTextInHocrAndCsv() {
-        const PageResult page{.item = {"<a> \"b\".png"}, .size = {500, 100},
-                              .regions = {lineAt("=1+2 <b>&\"x\"\x01", 10, 20, 300, 50)}};
+        const PageResult page{
+            .item = {"<a> \"b\".png"}, .size = {500, 100}, .regions = {lineAt("=1+2 <b>&\"x\"\x01", 10, 20, 300, 50)}};
         QXmlStreamReader hocr(written(ResultFormat::Hocr, {page, page}));
         QStringList words;
         while (!hocr.atEnd()) {
@@ -146,7 +167,9 @@ private Q_SLOTS:
     }
 
 private:
-    QString save(const QString& name, const QByteArray& bytes) const { return writeBytes(folder_.filePath(name), bytes); }
+    QString save(const QString& name, const QByteArray& bytes) const {
+        return writeBytes(folder_.filePath(name), bytes);
+    }
 
     QTemporaryDir folder_;
     LoadedModel reader_;
