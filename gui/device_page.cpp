@@ -34,6 +34,7 @@ DevicePage::DevicePage(QWidget* parent)
     waiting->setAlignment(Qt::AlignCenter);
     scroller_->setWidget(waiting);
     scroller_->setWidgetResizable(true);
+    scroller_->setAccessibleName(windowTitle());
     scroller_->setFrameShape(QFrame::NoFrame);
 
     cpuPrecision_->setAccessibleName(tr("CPU precision"));

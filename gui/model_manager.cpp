@@ -60,6 +60,7 @@ QWidget* ModelManager::makeList(const ModelStore& store, Task task) {
     }
     stack->addStretch();
     auto* scroller = new QScrollArea;
+    scroller->setFocusPolicy(Qt::NoFocus);
     scroller->setWidget(cards);
     scroller->setWidgetResizable(true);
     scroller->setFrameShape(QFrame::NoFrame);

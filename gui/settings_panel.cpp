@@ -38,6 +38,7 @@ SettingsPanel::SettingsPanel(ActiveModel& model, QAction* toggle) {
     stack->addWidget(new SettingsForm(model, SettingsForm::Scope::All));
     stack->addStretch();
     auto* scroller = new QScrollArea;
+    scroller->setFocusPolicy(Qt::NoFocus);
     scroller->setWidget(contents);
     scroller->setWidgetResizable(true);
     scroller->setFrameShape(QFrame::NoFrame);

@@ -31,8 +31,12 @@ def is_string(token: str) -> bool:
     return token.startswith('"')
 
 
+def unescaped(escape: re.Match[str]) -> str:
+    return escape[1].replace("n", "\n")
+
+
 def text_of(strings: list[str]) -> str:
-    return "".join(re.sub(r'\\([n"\\])', lambda m: m[1].replace("n", "\n"), each[1:-1]) for each in strings)
+    return "".join(re.sub(r'\\([n"\\])', unescaped, each[1:-1]) for each in strings)
 
 
 def strings_in(tokens: list[str]) -> Iterator[str]:

@@ -5,7 +5,7 @@
 
 namespace glyphscope::onednn {
 
-/// Rows per tile: enough to reach the processor's peak, and a multiple of oneDNN's register blocks.
+/// Rows per tile: enough to reach the processor's peak, and a multiple of the kernels' register blocks.
 inline constexpr Dim kTileRows = 96;
 /// For operands with a row or so per item, such as pooled features and recurrent states.
 inline constexpr Dim kNarrowTileRows = 4;

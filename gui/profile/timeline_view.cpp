@@ -187,6 +187,7 @@ public:
         addControl(whole);
         addControl(plainLabel(tr("The wheel zooms, dragging pans, and a click selects."), "muted"));
         auto* scroller = new QScrollArea;
+        scroller->setFocusPolicy(Qt::NoFocus);
         scroller->setFrameShape(QFrame::NoFrame);
         scroller->setWidgetResizable(true);
         scroller->setWidget(timeline_);

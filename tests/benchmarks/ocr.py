@@ -67,7 +67,7 @@ class Pass:
     seconds: float
     mebibytes: float
 
-    def milliseconds(self) -> float:
+    def milliseconds(self: "Pass") -> float:
         return statistics.mean(page["milliseconds"] for page in self.pages)
 
 
@@ -120,7 +120,7 @@ def gflop_of(command: list) -> float:
     with tempfile.NamedTemporaryFile("r", suffix=".csv") as table:
         measure([*command, "--profile-csv", table.name])
         rows = csv.DictReader(Path(table.name).read_text("utf-8-sig").splitlines())
-        return sum(float(row["flops"] or 0) for row in rows) / 1e9
+        return sum(float(row["mflop"] or 0) for row in rows) / 1e3
 
 
 def compare(options: argparse.Namespace) -> None:

@@ -6,7 +6,8 @@
 namespace glyphscope::test {
 
 QByteArray pdfWith(const QStringList& texts, const QByteArray& entries, const QByteArray& direction) {
-    QByteArrayList objects{"<< /Type /Catalog /Pages 2 0 R >>", {}, "<< /Type /Font /Subtype /Type1 /BaseFont /Helvetica >>"};
+    QByteArrayList objects{
+        "<< /Type /Catalog /Pages 2 0 R >>", {}, "<< /Type /Font /Subtype /Type1 /BaseFont /Helvetica >>"};
     QByteArray kids;
     for (const QString& text : texts) {
         const QByteArray content = "BT /F 20 Tf " + direction + " 150 400 Tm (" + text.toLatin1() + ") Tj ET";
@@ -37,7 +38,8 @@ QByteArray outputOf(const QString& program, const QStringList& arguments) {
 std::multimap<QString, QRectF> wordsInPdf(const QString& path) {
     static const QRegularExpression kWord(R"re(<word xMin="(.*?)" yMin="(.*?)" xMax="(.*?)" yMax="(.*?)">(.*?)<)re");
     std::multimap<QString, QRectF> words;
-    for (const auto& word : kWord.globalMatch(QString(outputOf("pdftotext", {"-bbox", "-cropbox", "-l", "1", path, "-"})))) {
+    for (const auto& word :
+         kWord.globalMatch(QString(outputOf("pdftotext", {"-bbox", "-cropbox", "-l", "1", path, "-"})))) {
         words.emplace(word.captured(5), QRectF(QPointF(word.captured(1).toDouble(), word.captured(2).toDouble()),
                                                QPointF(word.captured(3).toDouble(), word.captured(4).toDouble())));
     }
