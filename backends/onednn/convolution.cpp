@@ -50,6 +50,29 @@ public:
         };
     }
 
+    /// Of the windows' rows, only the last ones are new to the cache.
+    Forecast forecast(const float* input) const {
+        if (transposed_ || channels_ != groupChannels_) {
+            return {};
+        }
+        return [this, input](Dim firstRow, Dim count, Lookahead& later) {
+            if (isPointwise()) {
+                return later.add(input + firstRow * channels_, count * channels_);
+            }
+            pixels_.visit(firstRow, firstRow + count, [&](std::size_t index, Dim begin, Dim end) {
+                const Image& image = images_[index];
+                const auto& [y, x] = image.sweeps;
+                for (Dim tap = std::max<Dim>(y.kernel - y.stride, 0); tap < y.kernel; ++tap) {
+                    const Dim first =
+                        std::clamp<Dim>(y.source(begin / x.output, tap) * x.input + begin % x.output * x.stride, 0,
+                                        image.inputPixels());
+                    later.add(input + (image.firstInputPixel + first) * channels_,
+                              std::min((end - begin) * x.stride, image.inputPixels() - first) * channels_);
+                }
+            });
+        };
+    }
+
 private:
     /// In a transposed convolution, most taps of an output pixel fall between the input's pixels.
     Dim sourceOf(const Sweep& sweep, Dim position, Dim tap) const {
@@ -139,11 +162,13 @@ Step prepareDense(std::vector<Image> images, Dim groupCount, bool transposed, co
     step.run = [=, workers = state.workers](const Buffers& buffers) {
         const FusedOutput output{epilogue, buffers, outChannels};
         for (Dim group = 0; group < groupCount; ++group) {
-            multiplyTiled(workers, *groups[group], patches.rows(), buffers.scratch,
-                          patches.source(buffers.in(0), group), [&](ProductTile tile) {
-                              tile.firstColumn += group * groups[group]->columns();
-                              output.store(tile);
-                          });
+            multiplyTiled(
+                workers, *groups[group], patches.rows(), buffers.scratch, patches.source(buffers.in(0), group),
+                [&](ProductTile tile) {
+                    tile.firstColumn += group * groups[group]->columns();
+                    output.store(tile);
+                },
+                patches.forecast(buffers.in(0)), groupCount == 1 ? output.forecast() : Forecast());
         }
     };
     return step;

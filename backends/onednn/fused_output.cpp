@@ -25,6 +25,15 @@ Step stepWithEpilogue(std::string kernel, const StepRequest& request, Layout lay
     return step;
 }
 
+Forecast FusedOutput::forecast() const {
+    return [this](Dim firstRow, Dim rows, Lookahead& later) {
+        if (const float* residual = buffers.in(Epilogue::kResidualInput)) {
+            later.add(residual + firstRow * width, rows * width);
+        }
+        later.add(buffers.out() + firstRow * width, rows * width);
+    };
+}
+
 void FusedOutput::store(const ProductTile& tile) const {
     const Dim start = tile.firstRow * width + tile.firstColumn;
     const float* bias = biasIsAdded ? nullptr : buffers.in(Epilogue::kBiasInput);

@@ -21,6 +21,7 @@ struct FusedOutput {
 
     /// Takes a tile through the epilogue into its place. The tile may lie there already.
     void store(const ProductTile& tile) const;
+    Forecast forecast() const;
 };
 
 } // namespace glyphscope::onednn

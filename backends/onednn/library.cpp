@@ -112,7 +112,7 @@ private:
             guarded([&] { tile_.set_data_handle(const_cast<float*>(tile)); });
         }
 
-        float* multiply(Dim panel) override {
+        float* multiply(Dim panel, Lookahead* /*later*/) override {
             guarded([&] {
                 // The C call, since the C++ one builds a hash map every time.
                 const std::array<dnnl_exec_arg_t, 4> arguments{{{DNNL_ARG_SRC, tile_.get()},

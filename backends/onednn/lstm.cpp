@@ -83,8 +83,8 @@ struct LstmStep {
             multiplier.load(h, kNarrowTileRows);
             for (Dim panel = 0; panel < matrix.panels(); ++panel) {
                 const Dim column = panel * matrix.panelWidth();
-                applyEpilogue({}, {multiplier.multiply(panel), matrix.panelWidth(), &fromState[column], 4 * hidden,
-                                   std::ssize(group), std::min(matrix.panelWidth(), 4 * hidden - column)});
+                applyEpilogue({}, {multiplier.multiply(panel, nullptr), matrix.panelWidth(), &fromState[column],
+                                   4 * hidden, std::ssize(group), std::min(matrix.panelWidth(), 4 * hidden - column)});
             }
             for (Dim row = 0; row < std::ssize(group); ++row) {
                 const Sequence& sequence = group[row];

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "backends/onednn/lookahead.h"
 #include "core/graph/shape.h"
 #include "core/runtime/precision.h"
 
@@ -46,7 +47,7 @@ public:
         /// The rows must stay in place until the next load.
         virtual void load(const float* tile, Dim rows) = 0;
         /// The product [rows, panelWidth] of the tile and a panel, valid until the next call.
-        virtual float* multiply(Dim panel) = 0;
+        virtual float* multiply(Dim panel, Lookahead* later) = 0;
     };
 
     PackedMatrix(const PackedMatrix&) = delete;

@@ -109,12 +109,15 @@ HWY_INLINE void storeSum(const StripJob& job, Dim row, Dim column, Vector sum) {
     Whole::store(job.adds ? sum + Whole::load(target) : sum, target);
 }
 
-constexpr Dim kWordsPerLine = 16;
-
-HWY_INLINE void prefetchFar([[maybe_unused]] const std::uint32_t* address) {
-#if HWY_COMPILER_GCC || HWY_COMPILER_CLANG
-    __builtin_prefetch(address, 0, 2);
-#endif
+/// Each block fetches a cache line for each step: the first few the upcoming strip, and the others what is needed
+/// later.
+HWY_INLINE const std::uint32_t* wantedAfter(const StripJob& job, Dim block) {
+    const Dim words = kWordsPerLine * job.depth;
+    if (block * kWordsPerLine < job.vectors * kLanes && job.upcoming != job.weights) {
+        return job.upcoming + block * words;
+    }
+    const float* later = job.later != nullptr ? job.later->take(words) : nullptr;
+    return later != nullptr ? reinterpret_cast<const std::uint32_t*>(later) : job.weights;
 }
 
 /// Keeps kRows x kVectors sums in registers. Past the last row, it repeats that one and drops the sums.
@@ -129,9 +132,7 @@ HWY_INLINE void multiplyBlock(const StripJob& job, Dim firstRow) {
     unrolled<kRows * kVectors>([&](Dim index) HWY_ATTR { sums[index] = hn::Zero(kFloats); });
 
     const auto* next = reinterpret_cast<const Lane*>(job.weights);
-    // Each of the first few blocks fetches a part of the upcoming strip, a cache line for each step.
-    const Dim part = firstRow / kRows * kWordsPerLine;
-    const std::uint32_t* wanted = part < kVectors * kLanes ? job.upcoming + part * job.depth : job.weights;
+    const std::uint32_t* wanted = wantedAfter(job, firstRow / kRows);
 #pragma GCC unroll 2
     for (Dim offset = 0; offset != job.depth * 4; offset += 4, next += kVectors * kLanes) {
         prefetchFar(wanted);

@@ -3,6 +3,7 @@
 // The inner loops of our own matrix product. Along the depth, both operands are sequences of 32-bit units, and one
 // step multiplies a unit of a row by a vector of units, one for each column.
 
+#include "backends/onednn/lookahead.h"
 #include "core/graph/shape.h"
 
 #include <cstddef>
@@ -42,6 +43,7 @@ struct StripJob {
     const Quantisation* rowScales;
     const float* columnScales;
     const float* columnSums;
+    Lookahead* later = nullptr;
     const std::uint32_t* upcoming = nullptr; ///< The weights that are needed next.
 };
 

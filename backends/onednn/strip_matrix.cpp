@@ -61,8 +61,8 @@ public:
                     matrix_.balance_.data(), scales_});
     }
 
-    float* multiply(Dim panel) override {
-        matrix_.multiply(rows_, panel, sums_, matrix_.panelWidth());
+    float* multiply(Dim panel, Lookahead* later) override {
+        matrix_.multiply(rows_, panel, sums_, matrix_.panelWidth(), later);
         return sums_;
     }
 
@@ -157,7 +157,7 @@ std::unique_ptr<PackedMatrix::Multiplier> StripMatrix::multiplier(std::byte* scr
     return std::make_unique<Use>(*this, scratch);
 }
 
-void StripMatrix::multiply(const Rows& rows, Dim panel, float* target, Dim targetStride) const {
+void StripMatrix::multiply(const Rows& rows, Dim panel, float* target, Dim targetStride, Lookahead* later) const {
     const Dim step = ceilDiv(unitCount_, ceilDiv(unitCount_, kMostUnitsAtOnce));
     std::optional<StripJob> waiting; // Until it is known what follows it.
     const auto finishBefore = [&](const std::uint32_t* upcoming) {
@@ -183,7 +183,8 @@ void StripMatrix::multiply(const Rows& rows, Dim panel, float* target, Dim targe
                                done > 0,
                                rows.scales,
                                &columnScales_[first],
-                               &columnSums_[first]};
+                               &columnSums_[first],
+                               later};
         });
     }
     finishBefore(stripAt((panel + 1) % panels() * panelWidth()));

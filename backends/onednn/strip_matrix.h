@@ -26,7 +26,7 @@ public:
         const Quantisation* scales = nullptr;
     };
     /// Writes the panel's columns, and zeros up to a whole vector.
-    void multiply(const Rows& rows, Dim panel, float* target, Dim targetStride) const;
+    void multiply(const Rows& rows, Dim panel, float* target, Dim targetStride, Lookahead* later = nullptr) const;
 
 private:
     class Use;

@@ -26,7 +26,7 @@ std::size_t tiledScratchBytes(const Workers& workers, const PackedMatrix& matrix
 }
 
 void multiplyTiled(const Workers& workers, const PackedMatrix& matrix, Dim rows, std::byte* scratch,
-                   const RowSource& source, const TileSink& sink) {
+                   const RowSource& source, const TileSink& sink, const Forecast& ofSource, const Forecast& ofSink) {
     const Dim tileRows = matrix.tileRows();
     const Dim depth = matrix.depth();
     const Dim width = matrix.panelWidth();
@@ -34,15 +34,23 @@ void multiplyTiled(const Workers& workers, const PackedMatrix& matrix, Dim rows,
     const std::size_t scratchEach = matrix.scratchBytes();
     workers.run(ceilDiv(rows, tileRows) * panels, tileRows * depth * width / 16, [&](Dim begin, Dim end, int worker) {
         const auto multiplier = matrix.multiplier(scratch + worker * scratchEach);
+        Lookahead later;
         for (Dim task = begin; task < end; ++task) {
             const Dim panel = task % panels;
             const Dim firstRow = task / panels * tileRows;
             const Dim count = std::min(tileRows, rows - firstRow);
             if (task == begin || panel == 0) {
                 multiplier->load(source(firstRow, count, multiplier->tileBuffer()), count);
+                later = {};
+                if (ofSink) {
+                    ofSink(firstRow, count, later);
+                }
+                if (const Dim next = firstRow + count; ofSource && next < rows) {
+                    ofSource(next, std::min(tileRows, rows - next), later);
+                }
             }
             sink({firstRow, count, panel * width, std::min(width, matrix.columns() - panel * width),
-                  multiplier->multiply(panel), width, matrix.precision() != Precision::Float32});
+                  multiplier->multiply(panel, &later), width, matrix.precision() != Precision::Float32});
         }
     });
 }

@@ -23,6 +23,8 @@ struct ProductTile {
 
 /// Gives rows [firstRow, firstRow + rows) of the left operand, either in place or after writing them to `buffer`.
 using RowSource = std::function<const float*(Dim firstRow, Dim rows, float* buffer)>;
+/// Names the memory that the source or the sink will touch for those rows.
+using Forecast = std::function<void(Dim firstRow, Dim rows, Lookahead& later)>;
 using TileSink = std::function<void(const ProductTile&)>;
 
 /// Small layers stay f32 whatever the form says: they would gain little, and lose the most.
@@ -36,6 +38,7 @@ std::size_t tiledScratchBytes(const Workers& workers, const PackedMatrix& matrix
 
 /// Multiplies any number of rows by `matrix`, on all workers.
 void multiplyTiled(const Workers& workers, const PackedMatrix& matrix, Dim rows, std::byte* scratch,
-                   const RowSource& source, const TileSink& sink);
+                   const RowSource& source, const TileSink& sink, const Forecast& ofSource = {},
+                   const Forecast& ofSink = {});
 
 } // namespace glyphscope::onednn

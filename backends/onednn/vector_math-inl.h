@@ -41,6 +41,15 @@ HWY_INLINE Vector splat(float value) {
     return hn::Set(kFloats, value);
 }
 
+inline constexpr Dim kWordsPerLine = 16;
+
+/// Into the second-level cache. The address need not be valid.
+HWY_INLINE void prefetchFar([[maybe_unused]] const void* address) {
+#if HWY_COMPILER_GCC || HWY_COMPILER_CLANG
+    __builtin_prefetch(address, 0, 2);
+#endif
+}
+
 /// Access to a full vector of memory.
 struct Whole {
     static HWY_INLINE Vector load(const float* from) { return hn::LoadU(kFloats, from); }

@@ -38,7 +38,15 @@ HWY_NOINLINE HWY_FLATTEN void slideBlock(const WindowRow job, Dim column) {
     const Dim tapStep = x.dilation * channels;
     const Dim rowStep = y.dilation * x.input * channels;
 
+    // The processor cannot foresee these strides, so the row that is new to the cache is fetched two blocks ahead.
+    const float* wantedInput = job.image + corner + (tapsDown - 1) * rowStep + 2 * kPixels * pixelStep;
+    const float* wantedTarget = job.target + (column + 2 * kPixels) * channels;
+
     forEachVector(channels, [&](Dim channel, auto access) HWY_ATTR {
+        for (Dim i = channel * kPixels; i < (channel + kLanes) * kPixels; i += kWordsPerLine) {
+            prefetchFar(wantedInput + i);
+            prefetchFar(wantedTarget + i);
+        }
         const Vector empty = splat(kMode == Mode::Max ? -std::numeric_limits<float>::infinity() : 0);
         const Vector start = job.bias != nullptr ? access.load(job.bias + channel) : empty;
         std::array<Vector, kPixels> totals;
