@@ -23,7 +23,7 @@ add_custom_command(OUTPUT glyphscope-cli.1.gz glyphscope.1.gz changelog.gz
     DEPENDS glyphscope-cli manual_page.cmake ${here}/glyphscope.1 ${here}/changelog)
 
 install(FILES ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/LICENSE ${here}/copyright DESTINATION share/doc/glyphscope)
-install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs DESTINATION share/doc/glyphscope)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs DESTINATION share/doc/glyphscope PATTERN screenshots EXCLUDE)
 install(FILES ${PROJECT_SOURCE_DIR}/resources/sample/sample.png DESTINATION share/glyphscope)
 if(UNIX)
     add_custom_target(manual_pages ALL DEPENDS glyphscope-cli.1.gz)

@@ -12,17 +12,6 @@ HWY_BEFORE_NAMESPACE();
 namespace glyphscope::onednn::HWY_NAMESPACE {
 namespace {
 
-/// Several vectors that go through each step together. One alone would wait for its own results most of the time.
-template <std::size_t kCount>
-using Bundle = std::array<Vector, kCount>;
-
-template <std::size_t kCount, typename Step>
-HWY_INLINE Bundle<kCount> bundleOf(Step step) {
-    Bundle<kCount> result;
-    unrolled<kCount>([&](Dim i) HWY_ATTR { result[i] = step(i); });
-    return result;
-}
-
 /// The highest power's coefficient comes first.
 template <std::size_t kCount, std::size_t kTerms>
 HWY_INLINE Bundle<kCount> polynomial(const Bundle<kCount>& x, const std::array<float, kTerms>& coefficients) {
@@ -71,6 +60,14 @@ struct RoughGelu {
     }
 };
 
+struct Swish {
+    template <std::size_t kCount>
+    HWY_INLINE Bundle<kCount> operator()(const Bundle<kCount>& x) const {
+        const auto e = boundedExp(bundleOf<kCount>([&](Dim i) HWY_ATTR { return hn::Neg(x[i]); }));
+        return bundleOf<kCount>([&](Dim i) HWY_ATTR { return x[i] / (splat(1) + e[i]); });
+    }
+};
+
 HWY_INLINE Vector geluTanh(Vector x) {
     constexpr float kTwiceRootOfTwoOverPi = 1.5957691216F;
     return x * sigmoid(splat(kTwiceRootOfTwoOverPi) * hn::MulAdd(splat(0.044715F) * x, x * x, x));
@@ -83,48 +80,64 @@ HWY_INLINE Vector mish(Vector x) {
     return x * (n / (n + splat(2)));
 }
 
+/// A bundle is taken from four rows, or from one where its width suits that.
 template <typename Load, typename Activate, typename Store>
-HWY_INLINE void applyInBundles(Dim count, Load load, Activate activate, Store store) {
-    Dim done = 0;
-    for (; done + 4 * kLanes <= count; done += 4 * kLanes) {
-        const Bundle<4> x = activate(bundleOf<4>([&](Dim i) HWY_ATTR { return load(done + i * kLanes, Whole{}); }));
-        unrolled<4>([&](Dim i) HWY_ATTR { store(x[i], done + i * kLanes, Whole{}); });
+HWY_INLINE void applyInBundles(Dim rows, Dim columns, Load load, Activate activate, Store store) {
+    Dim row = 0;
+    for (; columns % (4 * kLanes) != 0 && row + 4 <= rows; row += 4) {
+        forEachVector(columns, [&](Dim column, auto access) HWY_ATTR {
+            const Bundle<4> x = activate(bundleOf<4>([&](Dim i) HWY_ATTR { return load(row + i, column, access); }));
+            unrolled<4>([&](Dim i) HWY_ATTR { store(x[i], row + i, column, access); });
+        });
     }
-    forEachVector(count - done, [&](Dim i, auto access) HWY_ATTR {
-        store(activate(Bundle<1>{load(done + i, access)})[0], done + i, access);
-    });
+    for (; row < rows; ++row) {
+        Dim done = 0;
+        for (; done + 4 * kLanes <= columns; done += 4 * kLanes) {
+            const Bundle<4> x =
+                activate(bundleOf<4>([&](Dim i) HWY_ATTR { return load(row, done + i * kLanes, Whole{}); }));
+            unrolled<4>([&](Dim i) HWY_ATTR { store(x[i], row, done + i * kLanes, Whole{}); });
+        }
+        forEachVector(columns - done, [&](Dim i, auto access) HWY_ATTR {
+            store(activate(Bundle<1>{load(row, done + i, access)})[0], row, done + i, access);
+        });
+    }
+}
+
+/// The usual function after a residual, which is worth having in the same pass.
+bool rectifiesSum(const Epilogue& epilogue, const EpilogueBlock& block) {
+    return block.residual != nullptr && epilogue.afterResidual.function == Function::Relu;
 }
 
 /// `activate` takes a vector, or else a bundle.
 template <typename Activate>
 HWY_FLATTEN void applyWith(const Epilogue& epilogue, const EpilogueBlock block, Activate activate) {
-    constexpr bool kBundles = std::is_same_v<Activate, Gelu> || std::is_same_v<Activate, RoughGelu>;
+    constexpr bool kBundles =
+        std::is_same_v<Activate, Gelu> || std::is_same_v<Activate, RoughGelu> || std::is_same_v<Activate, Swish>;
     const Vector scale = splat(epilogue.scale);
     const Vector shift = splat(epilogue.shift);
-    for (Dim row = 0; row < block.rows; ++row) {
-        const float* source = block.source + row * block.sourceStride;
-        const float* residual = block.residual != nullptr ? block.residual + row * block.targetStride : nullptr;
-        float* target = block.target + row * block.targetStride;
-        const auto load = [&](Dim i, auto access) HWY_ATTR {
-            return block.bias != nullptr ? access.load(source + i) + access.load(block.bias + i)
-                                         : access.load(source + i);
-        };
-        const auto store = [&](Vector x, Dim i, auto access) HWY_ATTR {
-            x = hn::MulAdd(x, scale, shift);
-            access.store(residual != nullptr ? x + access.load(residual + i) : x, target + i);
-        };
-        if constexpr (kBundles) {
-            applyInBundles(block.columns, load, activate, store);
-        } else {
-            forEachVector(block.columns,
-                          [&](Dim i, auto access) HWY_ATTR { store(activate(load(i, access)), i, access); });
+    const Vector least = splat(rectifiesSum(epilogue, block) ? 0 : -std::numeric_limits<float>::infinity());
+    const auto load = [&](Dim row, Dim column, auto access) HWY_ATTR {
+        const Vector x = access.load(block.source + row * block.sourceStride + column);
+        return block.bias != nullptr ? x + access.load(block.bias + column) : x;
+    };
+    const auto store = [&](Vector x, Dim row, Dim column, auto access) HWY_ATTR {
+        const Dim place = row * block.targetStride + column;
+        x = hn::MulAdd(x, scale, shift);
+        access.store(block.residual != nullptr ? hn::Max(least, x + access.load(block.residual + place)) : x,
+                     block.target + place);
+    };
+    if constexpr (kBundles) {
+        applyInBundles(block.rows, block.columns, load, activate, store);
+    } else {
+        for (Dim row = 0; row < block.rows; ++row) {
+            forEachVector(block.columns, [&](Dim column, auto access) HWY_ATTR {
+                store(activate(load(row, column, access)), row, column, access);
+            });
         }
     }
 }
 
-} // namespace
-
-void applyUpToResidual(const Epilogue& epilogue, const EpilogueBlock& block) {
+HWY_NOINLINE void applyInOnePass(const Epilogue& epilogue, const EpilogueBlock& block) {
     const float alpha = epilogue.activation.alpha;
     const float beta = epilogue.activation.beta;
     const auto with = [&](auto activate) HWY_ATTR { applyWith(epilogue, block, activate); };
@@ -138,7 +151,7 @@ void applyUpToResidual(const Epilogue& epilogue, const EpilogueBlock& block) {
     case Function::Tanh: return with([](Vector x) HWY_ATTR { return tanh(x); });
     case Function::HardSigmoid: return with(hardSigmoid);
     case Function::HardSwish: return with([=](Vector x) HWY_ATTR { return x * hardSigmoid(x); });
-    case Function::Swish: return with([](Vector x) HWY_ATTR { return x * sigmoid(x); });
+    case Function::Swish: return with(Swish());
     case Function::Gelu: return block.isRough ? with(RoughGelu()) : with(Gelu());
     case Function::GeluTanh: return with([](Vector x) HWY_ATTR { return geluTanh(x); });
     case Function::Mish: return with([](Vector x) HWY_ATTR { return mish(x); });
@@ -147,6 +160,16 @@ void applyUpToResidual(const Epilogue& epilogue, const EpilogueBlock& block) {
     case Function::Neg: return with([](Vector x) HWY_ATTR { return hn::Neg(x); });
     case Function::Abs: return with([](Vector x) HWY_ATTR { return hn::Abs(x); });
     default: return with([](Vector x) HWY_ATTR { return x; });
+    }
+}
+
+} // namespace
+
+void applyEpilogue(const Epilogue& epilogue, const EpilogueBlock& block) {
+    applyInOnePass(epilogue, block);
+    if (!epilogue.afterResidual.isIdentity() && !rectifiesSum(epilogue, block)) {
+        applyInOnePass({epilogue.afterResidual},
+                       {block.target, block.targetStride, block.target, block.targetStride, block.rows, block.columns});
     }
 }
 
@@ -167,7 +190,7 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace glyphscope::onednn {
 
-HWY_EXPORT(applyUpToResidual);
+HWY_EXPORT(applyEpilogue);
 HWY_EXPORT(advanceLstm);
 
 bool isVectorised(Function function) {
@@ -177,12 +200,7 @@ bool isVectorised(Function function) {
 }
 
 void applyEpilogue(const Epilogue& epilogue, const EpilogueBlock& block) {
-    HWY_DYNAMIC_DISPATCH(applyUpToResidual)(epilogue, block);
-    if (!epilogue.afterResidual.isIdentity()) {
-        const EpilogueBlock inPlace{block.target,       block.targetStride, block.target,
-                                    block.targetStride, block.rows,         block.columns};
-        HWY_DYNAMIC_DISPATCH(applyUpToResidual)({epilogue.afterResidual}, inPlace);
-    }
+    HWY_DYNAMIC_DISPATCH(applyEpilogue)(epilogue, block);
 }
 
 void advanceLstm(const float* fromInput, const float* fromState, Dim hidden, float* h, float* c) {

@@ -37,6 +37,17 @@ HWY_INLINE void unrolled(Body body) {
     callForEach(body, std::make_integer_sequence<Dim, kCount>());
 }
 
+/// Several vectors that go through each step together. One alone would wait for its own results most of the time.
+template <std::size_t kCount>
+using Bundle = std::array<Vector, kCount>;
+
+template <std::size_t kCount, typename Step>
+HWY_INLINE Bundle<kCount> bundleOf(Step step) {
+    Bundle<kCount> result;
+    unrolled<kCount>([&](Dim i) HWY_ATTR { result[i] = step(i); });
+    return result;
+}
+
 HWY_INLINE Vector splat(float value) {
     return hn::Set(kFloats, value);
 }
@@ -106,18 +117,31 @@ HWY_INLINE Vector clamp(Vector x, float low, float high) {
 }
 
 /// Limited to arguments whose results, and their reciprocals, are neither subnormal nor infinite.
-HWY_INLINE Vector boundedExp(Vector x) {
+template <std::size_t kCount>
+HWY_FLATTEN HWY_INLINE Bundle<kCount> boundedExp(const Bundle<kCount>& any) {
     // e^x = 2^n e^r, where |r| <= ln(2) / 2 makes seven terms of the series enough.
     constexpr float kRounder = 3 << 22; // Adding it leaves the nearest integer in the lowest bits.
-    x = clamp(x, -60, 60);
-    const Vector shifted = hn::MulAdd(x, splat(std::numbers::log2e_v<float>), splat(kRounder));
-    const Vector n = shifted - splat(kRounder);
-    const Vector r = hn::MulAdd(n, splat(2.12194440e-4F), hn::NegMulAdd(n, splat(0.693359375F), x));
-    const Vector square = r * r;
-    Vector power = hn::MulAdd(square, splat(1.0F / 720), hn::MulAdd(r, splat(1.0F / 120), splat(1.0F / 24)));
-    power = hn::MulAdd(square, power, hn::MulAdd(r, splat(1.0F / 6), splat(0.5F)));
-    power = hn::MulAdd(square, power, r + splat(1));
-    return power * hn::BitCast(kFloats, hn::ShiftLeft<23>(hn::BitCast(kInts, shifted) + hn::Set(kInts, 127)));
+    const auto x = bundleOf<kCount>([&](Dim i) HWY_ATTR { return clamp(any[i], -60, 60); });
+    const auto shifted = bundleOf<kCount>(
+        [&](Dim i) HWY_ATTR { return hn::MulAdd(x[i], splat(std::numbers::log2e_v<float>), splat(kRounder)); });
+    const auto r = bundleOf<kCount>([&](Dim i) HWY_ATTR {
+        const Vector n = shifted[i] - splat(kRounder);
+        return hn::MulAdd(n, splat(2.12194440e-4F), hn::NegMulAdd(n, splat(0.693359375F), x[i]));
+    });
+    const auto square = bundleOf<kCount>([&](Dim i) HWY_ATTR { return r[i] * r[i]; });
+    const auto high = bundleOf<kCount>([&](Dim i) HWY_ATTR {
+        return hn::MulAdd(square[i], splat(1.0F / 720), hn::MulAdd(r[i], splat(1.0F / 120), splat(1.0F / 24)));
+    });
+    const auto middle = bundleOf<kCount>(
+        [&](Dim i) HWY_ATTR { return hn::MulAdd(square[i], high[i], hn::MulAdd(r[i], splat(1.0F / 6), splat(0.5F))); });
+    return bundleOf<kCount>([&](Dim i) HWY_ATTR {
+        return hn::MulAdd(square[i], middle[i], r[i] + splat(1)) *
+               hn::BitCast(kFloats, hn::ShiftLeft<23>(hn::BitCast(kInts, shifted[i]) + hn::Set(kInts, 127)));
+    });
+}
+
+HWY_INLINE Vector boundedExp(Vector x) {
+    return boundedExp(Bundle<1>{x})[0];
 }
 
 HWY_INLINE Vector sigmoid(Vector x) {
