@@ -1,8 +1,30 @@
 #include "backends/onednn/kernels.h"
 #include "backends/onednn/strided_loop.h"
+#include "backends/onednn/vector_loops.h"
 
 namespace glyphscope::onednn {
 namespace {
+
+template <typename T>
+void copyBlock(const StridedLoop& loop, const T* source, T* target, Dim runs, Dim length) {
+    const Dim targetStep = loop.runStrides()[0];
+    const Dim sourceStep = loop.runStrides()[1];
+    const Dim targetStride = loop.blockStrides()[0];
+    const Dim sourceStride = loop.blockStrides()[1];
+    if constexpr (std::is_same_v<T, float>) {
+        if (targetStep == 1 && sourceStep == 1) {
+            return copyRuns(source, sourceStride, target, targetStride, runs, length);
+        }
+        if (targetStep == 1 && sourceStride == 1) {
+            return transposeRuns(source, sourceStep, target, targetStride, runs, length);
+        }
+    }
+    for (; runs > 0; --runs, source += sourceStride, target += targetStride) {
+        for (Dim i = 0; i < length; ++i) {
+            target[i * targetStep] = source[i * sourceStep];
+        }
+    }
+}
 
 /// A list of strided copies from inputs to outputs.
 class Copies {
@@ -23,18 +45,9 @@ private:
     void run(const Buffers& buffers) const {
         elements_.share(workers_, 1, [&](std::size_t index, Dim begin, Dim end) {
             const Copy& copy = copies_[index];
-            const Dim targetStride = copy.loop.runStrides()[0];
-            const Dim sourceStride = copy.loop.runStrides()[1];
-            T* output = buffers.out<T>(copy.output);
-            const T* input = buffers.in<T>(copy.input);
-            copy.loop.visit(begin, end, [=](const StridedLoop::Offsets& at, Dim length) {
-                if (targetStride == 1 && sourceStride == 1) {
-                    std::copy_n(input + at[1], length, output + at[0]);
-                    return;
-                }
-                for (Dim i = 0; i < length; ++i) {
-                    output[at[0] + i * targetStride] = input[at[1] + i * sourceStride];
-                }
+            copy.loop.visitBlocks(begin, end, [&](const StridedLoop::Offsets& at, Dim runs, Dim length) {
+                copyBlock(copy.loop, buffers.in<T>(copy.input) + at[1], buffers.out<T>(copy.output) + at[0], runs,
+                          length);
             });
         });
     }

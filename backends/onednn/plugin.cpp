@@ -81,7 +81,7 @@ public:
 
     void fanOut(std::size_t count, const std::function<void(std::size_t)>& job) override {
         const auto jobs = static_cast<Dim>(count);
-        workers_.runInChunks(jobs, jobs, [&](Dim index, Dim /*end*/, int /*worker*/) { job(index); });
+        workers_.runInOrder(jobs, [&](Dim index, Dim /*end*/, int /*worker*/) { job(index); });
     }
 
 private:

@@ -25,26 +25,33 @@ public:
     Dim elements() const { return elements_; }
     /// The distance between neighbours within a run.
     const Offsets& runStrides() const { return axes_.front().strides; }
+    /// The distance between the runs of a block.
+    const Offsets& blockStrides() const { return axes_[1].strides; }
 
-    /// Calls visitor(offsets, length) for the runs that make up elements [begin, end).
+    /// Calls visitor(offsets, runs, length) for the blocks of equal runs that make up elements [begin, end).
+    template <typename Visitor>
+    void visitBlocks(Dim begin, Dim end, Visitor&& visitor) const {
+        const Dim inner = axes_[0].size;
+        const Dim outer = axes_[1].size;
+        while (begin < end) {
+            const Dim length = std::min(inner - begin % inner, end - begin);
+            const Dim runs = length < inner ? 1 : std::min(outer - begin / inner % outer, (end - begin) / inner);
+            visitor(offsetsAt(begin), runs, length);
+            begin += runs * length;
+        }
+    }
+
+    /// Calls visitor(offsets, length) for each run of those blocks.
     template <typename Visitor>
     void visit(Dim begin, Dim end, Visitor&& visitor) const {
-        const Axis& inner = axes_[0];
-        const Axis& outer = axes_[1];
-        while (begin < end) {
-            // Dividing once for many runs matters when they are as short as a pixel.
-            Offsets offsets = offsetsAt(begin);
-            Dim position = begin % inner.size;
-            for (Dim row = begin / inner.size % outer.size; row < outer.size && begin < end; ++row) {
-                const Dim length = std::min(inner.size - position, end - begin);
+        visitBlocks(begin, end, [&](Offsets offsets, Dim runs, Dim length) {
+            for (; runs > 0; --runs) {
                 visitor(offsets, length);
                 for (std::size_t i = 0; i < kOperands; ++i) {
-                    offsets[i] += outer.strides[i] - position * inner.strides[i];
+                    offsets[i] += blockStrides()[i];
                 }
-                position = 0;
-                begin += length;
             }
-        }
+        });
     }
 
 private:

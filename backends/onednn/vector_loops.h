@@ -48,6 +48,8 @@ void slideWindow(const WindowRow& job);
 
 /// Copies `runs` stretches of `length` values, whose starts lie a stride apart.
 void copyRuns(const float* source, Dim sourceStride, float* target, Dim targetStride, Dim runs, Dim length);
+/// The same, but each stretch is a column of the source, whose rows lie `sourceStride` apart.
+void transposeRuns(const float* source, Dim sourceStride, float* target, Dim targetStride, Dim runs, Dim length);
 
 // row_loops.cpp
 

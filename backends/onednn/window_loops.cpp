@@ -101,6 +101,31 @@ void copyRuns(const float* source, Dim sourceStride, float* target, Dim targetSt
     }
 }
 
+void transposeRuns(const float* source, Dim sourceStride, float* target, Dim targetStride, Dim runs, Dim length) {
+    Dim run = 0;
+#if HWY_TARGET != HWY_SCALAR
+    constexpr hn::FixedTag<float, 4> kFour;
+    for (; length >= 4 && run + 4 <= runs; run += 4) {
+        for (Dim next = 0; next < length; next += 4) {
+            const Dim i = std::min(next, length - 4);
+            const auto row = [&](Dim k) HWY_ATTR { return hn::LoadU(kFour, source + (i + k) * sourceStride + run); };
+            const auto storePair = [&](Dim k, auto even, auto odd) HWY_ATTR {
+                hn::StoreU(hn::InterleaveLower(kFour, even, odd), kFour, target + (run + k) * targetStride + i);
+                hn::StoreU(hn::InterleaveUpper(kFour, even, odd), kFour, target + (run + k + 1) * targetStride + i);
+            };
+            const std::array rows{row(0), row(1), row(2), row(3)};
+            storePair(0, hn::InterleaveLower(kFour, rows[0], rows[2]), hn::InterleaveLower(kFour, rows[1], rows[3]));
+            storePair(2, hn::InterleaveUpper(kFour, rows[0], rows[2]), hn::InterleaveUpper(kFour, rows[1], rows[3]));
+        }
+    }
+#endif
+    for (; run < runs; ++run) {
+        for (Dim i = 0; i < length; ++i) {
+            target[run * targetStride + i] = source[i * sourceStride + run];
+        }
+    }
+}
+
 void slideWindow(const WindowRow& job) {
     switch (job.mode) {
     case Mode::WeightedSum: return slide<Mode::WeightedSum>(job);
@@ -117,9 +142,14 @@ namespace glyphscope::onednn {
 
 HWY_EXPORT(slideWindow);
 HWY_EXPORT(copyRuns);
+HWY_EXPORT(transposeRuns);
 
 void copyRuns(const float* source, Dim sourceStride, float* target, Dim targetStride, Dim runs, Dim length) {
     HWY_DYNAMIC_DISPATCH(copyRuns)(source, sourceStride, target, targetStride, runs, length);
+}
+
+void transposeRuns(const float* source, Dim sourceStride, float* target, Dim targetStride, Dim runs, Dim length) {
+    HWY_DYNAMIC_DISPATCH(transposeRuns)(source, sourceStride, target, targetStride, runs, length);
 }
 
 void slideWindow(const WindowRow& job) {

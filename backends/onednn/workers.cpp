@@ -13,32 +13,56 @@ constexpr Dim kLeastSharedCost = 1 << 14;
 /// Several chunks each, so that a worker whose core is busy elsewhere does not hold up the rest.
 constexpr Dim kChunksPerWorker = 8;
 
+/// Chunks that are one worker's first, and anyone's who is done with their own. Each has a cache line to itself.
+struct alignas(64) Share {
+    std::atomic<Dim> next = 0;
+    Dim end = 0;
+
+    /// `end` or more if none is left.
+    Dim take() { return next < end ? next++ : end; }
+};
+
 } // namespace
 
 Workers::Workers(int count) : count_(count > 0 ? count : omp_get_max_threads()) {}
 
 void Workers::run(Dim tasks, Dim cost, const Body& body) const {
     const bool alone = count_ == 1 || tasks * cost < kLeastSharedCost || omp_in_parallel() != 0;
-    runInChunks(tasks, std::min(tasks, alone ? 1 : count_ * kChunksPerWorker), body);
+    // A worker begins with the same share of every step, so that it finds its last results in its own cache.
+    runInChunks(tasks, std::min(tasks, alone ? 1 : count_ * kChunksPerWorker), count_, body);
 }
 
-void Workers::runInChunks(Dim tasks, Dim chunks, const Body& body) const {
+void Workers::runInOrder(Dim tasks, const Body& body) const {
+    runInChunks(tasks, tasks, 1, body);
+}
+
+void Workers::runInChunks(Dim tasks, Dim chunks, int shareCount, const Body& body) const {
     if (chunks == 1) {
         const SingleThreaded alone;
         body(0, tasks, 0);
         return;
     }
-    std::atomic<Dim> nextChunk = 0;
+    std::vector<Share> shares(shareCount);
+    for (int index = 0; index < shareCount; ++index) {
+        shares[index].next = chunks * index / shareCount;
+        shares[index].end = chunks * (index + 1) / shareCount;
+    }
     std::exception_ptr failure; // An exception that left the parallel region would end the process.
 #pragma omp parallel num_threads(count_) default(shared)
     {
         const SingleThreaded alone;
+        const int worker = omp_get_thread_num();
         try {
-            for (Dim chunk = nextChunk++; chunk < chunks; chunk = nextChunk++) {
-                body(tasks * chunk / chunks, tasks * (chunk + 1) / chunks, omp_get_thread_num());
+            for (int turn = 0; turn < shareCount; ++turn) {
+                Share& share = shares[(worker + turn) % shareCount];
+                for (Dim chunk = share.take(); chunk < share.end; chunk = share.take()) {
+                    body(tasks * chunk / chunks, tasks * (chunk + 1) / chunks, worker);
+                }
             }
         } catch (...) {
-            nextChunk = chunks;
+            for (Share& share : shares) {
+                share.next = share.end;
+            }
 #pragma omp critical
             failure = std::current_exception();
         }

@@ -18,10 +18,12 @@ public:
 
     /// Shares out tasks [0, tasks). `cost` is roughly the floats that one task touches; small jobs stay on the caller.
     void run(Dim tasks, Dim cost, const Body& body) const;
-    /// Calls `body` once for each of `chunks` equal parts. Work that a worker shares out again stays with it.
-    void runInChunks(Dim tasks, Dim chunks, const Body& body) const;
+    /// Starts the tasks one by one, from the first. Work that a worker shares out again stays with it.
+    void runInOrder(Dim tasks, const Body& body) const;
 
 private:
+    void runInChunks(Dim tasks, Dim chunks, int shareCount, const Body& body) const;
+
     int count_;
 };
 
