@@ -21,6 +21,7 @@
 #include <QSettings>
 #include <QStandardPaths>
 #include <QUrl>
+#include <QWindow>
 
 namespace glyphscope::gui {
 
@@ -36,7 +37,8 @@ QStringList localFilesIn(const QMimeData& data) {
 
 ImageSources::ImageSources(QWidget& window, Workbench& workbench, const Actions& actions, Canvas& canvas,
                            NoticeBar& notice)
-    : window_(window), workbench_(workbench), actions_(actions), canvas_(canvas), notice_(notice) {
+    : window_(window), workbench_(workbench), actions_(actions), canvas_(canvas), notice_(notice),
+      offers_(new NoticeBar) {
     static constexpr auto kSubfoldersKey = "window/subfolders";
     connect(actions.pasteImage, &QAction::triggered, this, &ImageSources::paste);
     connect(actions.capture, &QAction::triggered, this, &ImageSources::captureScreen);
@@ -88,8 +90,9 @@ void ImageSources::captureScreen() {
     constexpr int kFadingMilliseconds = 350;
     QScreen* screen = window_.screen();
     const QByteArray geometry = window_.saveGeometry();
-    const auto comeBack = [this, geometry] {
+    const auto comeBack = [this, geometry, corner = window_.pos()] {
         window_.restoreGeometry(geometry);
+        window_.windowHandle()->setFramePosition(corner); // Or a window manager places it anew.
         window_.show();
         window_.activateWindow();
     };
@@ -152,10 +155,10 @@ void ImageSources::refresh() {
                  tr("Enter the password…"),
                  [this, path = page->item.path] { askForPassword(path); }};
     }
-    if (const QString before = std::exchange(offered_, offer.text); !offer.text.isEmpty() && before != offer.text) {
-        notice_.present(offer);
-    } else if (before != offer.text && notice_.text() == before) {
-        notice_.hide();
+    if (const QString before = std::exchange(offered_, offer.text); offer.text.isEmpty()) {
+        offers_->hide();
+    } else if (before != offer.text) {
+        offers_->present(offer);
     }
 }
 

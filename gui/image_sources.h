@@ -22,6 +22,9 @@ class ImageSources : public QObject {
 public:
     ImageSources(QWidget& window, Workbench& workbench, const Actions& actions, Canvas& canvas, NoticeBar& notice);
 
+    /// Offers what the image in view needs. It is a bar of its own, so that other news cannot displace the offer.
+    NoticeBar* offers() const { return offers_; }
+
     void paste();
     /// As a file in the user's data folder, so that it can be labelled and found again.
     void openAsFile(const QImage& image);
@@ -37,8 +40,9 @@ private:
     const Actions& actions_;
     Canvas& canvas_;
     NoticeBar& notice_;
+    NoticeBar* offers_;
     QStringList opened_;
-    QString offered_; ///< The notice that this has put up, while its reason holds.
+    QString offered_; ///< Kept while its reason holds, so that a dismissed offer stays away.
 };
 
 } // namespace glyphscope::gui

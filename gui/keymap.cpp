@@ -1,6 +1,7 @@
 #include "gui/keymap.h"
 
 #include <QAction>
+#include <QRegularExpression>
 #include <QSettings>
 
 namespace glyphscope::gui {
@@ -40,6 +41,11 @@ constexpr std::array kPresetKeys{
 
 QString firstKeyOf(const QAction& action) {
     return action.shortcut().toString(QKeySequence::NativeText);
+}
+
+QString commandName(const QAction& action) {
+    static const QRegularExpression kMarks(R"(\(&.\)|[&…])");
+    return action.text().remove(kMarks);
 }
 
 Keymap::Keymap(QObject& window) {
@@ -103,7 +109,7 @@ void Keymap::apply() {
     }
     for (QAction* action : std::as_const(actions_)) {
         action->setShortcuts(keys[action->objectName()]);
-        const QString name = action->text().remove('&').remove(u'…');
+        const QString name = commandName(*action);
         action->setToolTip(action->shortcut().isEmpty() ? name
                                                         : QStringLiteral("%1 (%2)").arg(name, firstKeyOf(*action)));
     }

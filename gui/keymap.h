@@ -36,5 +36,7 @@ private:
 
 /// "Ctrl+Z"; empty if it has no key.
 QString firstKeyOf(const QAction& action);
+/// Its caption with no ellipsis and no access key, which in Chinese stands in brackets.
+QString commandName(const QAction& action);
 
 } // namespace glyphscope::gui

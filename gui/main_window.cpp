@@ -79,6 +79,7 @@ MainWindow::MainWindow(const ModelStore& store, const std::filesystem::path& plu
     connect(&labeller(), &Labeller::changed, this, &MainWindow::refresh);
     restoreSettings();
     refresh();
+    welcome_->setFocus(); // On the model picker, an arrow key would start a download.
 }
 
 // The views refer to the workbench, which as a member would go before them.
@@ -189,6 +190,7 @@ void MainWindow::buildLayout() {
     column->setContentsMargins({});
     column->setSpacing(0);
     column->addWidget(notice_);
+    column->addWidget(sources_->offers());
     column->addWidget(labelNotice_);
     column->addWidget(pages_, 1);
 

@@ -11,6 +11,7 @@
 #include <QDir>
 #include <QSettings>
 #include <QStandardItemModel>
+#include <QStylePainter>
 #include <QStyledItemDelegate>
 
 namespace glyphscope::gui {
@@ -90,6 +91,17 @@ void ModelPicker::addCatalogue(Task task) {
         addItem(missing ? tr("%1 (%2 download)").arg(entry.title, Progress::sizeText(entry.bytes)) : entry.title,
                 entry.name);
     }
+}
+
+// A combo box cuts a long name in the middle of a letter.
+void ModelPicker::paintEvent(QPaintEvent* /*event*/) {
+    QStyleOptionComboBox option;
+    initStyleOption(&option);
+    const QRect field = style()->subControlRect(QStyle::CC_ComboBox, &option, QStyle::SC_ComboBoxEditField, this);
+    option.currentText = fontMetrics().elidedText(option.currentText, Qt::ElideRight, field.width());
+    QStylePainter painter(this);
+    painter.drawComplexControl(QStyle::CC_ComboBox, option);
+    painter.drawControl(QStyle::CE_ComboBoxLabel, option);
 }
 
 void ModelPicker::addOwnModels() {

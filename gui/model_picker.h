@@ -31,6 +31,9 @@ public:
 Q_SIGNALS:
     void modelChosen(const QString& model);
 
+protected:
+    void paintEvent(QPaintEvent* event) override;
+
 private:
     void addHeading(const QString& title);
     void addCatalogue(Task task);

@@ -68,7 +68,7 @@ ShortcutSheet::ShortcutSheet(Keymap& keymap, const QMenuBar& menus, QWidget* par
     tree_->header()->resizeSection(0, 310);
     addGestures();
     for (const QAction* menu : menus.actions()) {
-        addCommands(menu->iconText(), menu->menu()->actions());
+        addCommands(commandName(*menu), menu->menu()->actions());
     }
     showKeys();
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Close);
@@ -106,8 +106,7 @@ void ShortcutSheet::addCommands(const QString& title, const QList<QAction*>& act
         if (action->menu() != nullptr) {
             all += action->menu()->actions();
         } else if (!action->objectName().isEmpty()) {
-            (new QTreeWidgetItem(group, {action->text().remove('&').remove(u'…')}))
-                ->setData(0, Qt::UserRole, QVariant::fromValue(action));
+            (new QTreeWidgetItem(group, {commandName(*action)}))->setData(0, Qt::UserRole, QVariant::fromValue(action));
         }
     }
 }
@@ -146,8 +145,7 @@ void ShortcutSheet::change() {
     const QAction* action = commandOf(tree_->currentItem());
     if (const auto key = action != nullptr ? askForKey(this, tree_->currentItem()->text(0)) : std::nullopt) {
         const QAction* loser = keymap_.assign(*action, *key);
-        note_->setText(loser == nullptr ? QString()
-                                        : tr("That key no longer means “%1”.").arg(loser->text().remove('&')));
+        note_->setText(loser == nullptr ? QString() : tr("That key no longer means “%1”.").arg(commandName(*loser)));
     }
 }
 

@@ -46,7 +46,9 @@ WelcomePage::WelcomePage(const Actions& actions) : column_(new QVBoxLayout(this)
 
     auto* buttons = new QHBoxLayout;
     buttons->addStretch();
-    buttons->addWidget(buttonFor(actions.openImages, tr("Open images"), "primary", icon("image", &Colours::onAccent)));
+    QPushButton* first = buttonFor(actions.openImages, tr("Open images"), "primary", icon("image", &Colours::onAccent));
+    setFocusProxy(first);
+    buttons->addWidget(first);
     buttons->addWidget(buttonFor(actions.openFolder, tr("Open a folder"), "", icon("folder")));
     buttons->addStretch();
 

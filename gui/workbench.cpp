@@ -84,8 +84,8 @@ void Workbench::open(const QStringList& paths, const QString& first) {
     const auto list = [paths, goesDeep = opensSubfolders_](const JobLink& link) {
         std::vector<Item> found;
         for (const QString& path : paths) {
-            std::vector<Item> own = goesDeep ? std::vector<Item>() : itemsAt(path, link.stop());
-            std::ranges::move(own.empty() ? itemsBelow(path, link.stop()) : own, std::back_inserter(found));
+            const std::vector<Item> own = goesDeep ? std::vector<Item>() : itemsAt(path, link.stop());
+            std::ranges::copy(own.empty() ? itemsBelow(path, link.stop()) : own, std::back_inserter(found));
         }
         if (found.empty()) {
             failOn(paths.join(", "), ErrorKind::BadInput, tr("there are no images in this folder"));

@@ -49,9 +49,9 @@ bool readsBetter(const Region& candidate, const Region& current) {
 
 /// Detectors have learnt that text has room around it, and miss or shatter a line that fills its image.
 bool mayBeOneLine(const cv::Mat& image, const std::vector<Region>& found) {
-    constexpr int kHighestLine = 400;
+    constexpr int kHighestCrop = 400;
     const auto fillsImage = [&](const Region& line) { return 2 * heightOf(line.box) > static_cast<float>(image.rows); };
-    return image.rows <= kHighestLine && 2 * image.cols >= image.rows &&
+    return image.rows <= kHighestCrop && 2 * image.cols >= image.rows &&
            (found.empty() || std::ranges::any_of(found, fillsImage));
 }
 

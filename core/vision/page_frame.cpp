@@ -50,7 +50,7 @@ std::vector<Extent> extentsOf(std::span<const Region> lines) {
     }
     const Point along = textDirection(lines);
     const Point down{-along.y, along.x};
-    const Point onward = along * (isRightToLeft(text) ? -1 : 1);
+    const Point onward = along * (isRightToLeft(text) ? -1.0F : 1.0F);
 
     std::vector<Extent> extents;
     for (const Region& line : lines) {

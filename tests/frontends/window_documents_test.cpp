@@ -12,6 +12,7 @@
 #include <QAction>
 #include <QClipboard>
 #include <QDir>
+#include <QInputDialog>
 #include <QSettings>
 #include <QTemporaryDir>
 #include <QTest>
@@ -95,6 +96,24 @@ private Q_SLOTS:
         ui.answerDialog(QKeySequence("Ctrl+Shift+S"), saved);
         QTRY_VERIFY_WITH_TIMEOUT(QFile::exists(saved), WindowDriver::kPatience);
         QCOMPARE(outputOf("pdftotext", {"-raw", saved, "-"}).simplified(), "First page Second page");
+    }
+
+    void aLockedPdfCanBeOpenedWhateverElseIsAnnounced() {
+        const QString locked = home_.filePath("locked.pdf");
+        outputOf("qpdf", {"--encrypt", "sesame", "owner", "256", "--",
+                          writeBytes(home_.filePath("open.pdf"), pdfWith({"First page"})), locked});
+        WindowDriver ui;
+        ui.drop(locked);
+        QVERIFY(ui.waitUntilIdle());
+        ui.find<NoticeBar>().present({"Other news"});
+        QTimer::singleShot(0, &ui.window(), [&] {
+            auto* dialog = ui.window().findChild<QInputDialog*>();
+            dialog->setTextValue("sesame");
+            dialog->accept();
+        });
+        QVERIFY(ui.click("Enter the password…") && ui.waitUntilIdle());
+        QCOMPARE(ui.shownLines(), QStringList{"First page"});
+        QVERIFY(ui.button("Enter the password…") == nullptr);
     }
 
     void opensSubfoldersWhenAsked() {
