@@ -75,6 +75,7 @@ add_library(glyphscope_gui STATIC
     shortcut_sheet.cpp
     task_words.cpp
     theme.cpp
+    tool_bar.cpp
     viewport.cpp
     welcome_page.cpp
     workbench.cpp

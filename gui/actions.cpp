@@ -4,12 +4,11 @@
 #include "gui/language.h"
 #include "gui/plain_text.h"
 #include "gui/task_words.h"
+#include "gui/tool_bar.h"
 
 #include <QActionGroup>
 #include <QMainWindow>
 #include <QMenuBar>
-#include <QToolBar>
-#include <QToolButton>
 
 namespace glyphscope::gui {
 QAction* addCommand(QMenu* menu, const QString& id, const QString& text, const QList<QKeySequence>& keys,
@@ -103,14 +102,9 @@ Actions::Actions(QMainWindow& window) {
     about = addCommand(help, "about", tr("&About Glyphscope"));
 }
 
-void Actions::fill(QToolBar& toolBar, QWidget* modelPicker, QWidget* backendPicker) const {
-    const auto addWithCaption = [&](QAction* action, const QString& caption) {
-        action->setIconText(caption);
-        toolBar.addAction(action);
-        qobject_cast<QToolButton*>(toolBar.widgetForAction(action))->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
-    };
-    addWithCaption(openImages, tr("Open"));
-    addWithCaption(openFolder, tr("Folder"));
+void Actions::fill(ToolBar& toolBar, QWidget* modelPicker, QWidget* backendPicker) const {
+    toolBar.addWithCaption(openImages, tr("Open"));
+    toolBar.addWithCaption(openFolder, tr("Folder"));
     toolBar.addSeparator();
     QLabel* caption = plainLabel(tr("Model"), "muted");
     caption->setMargin(4);
@@ -121,8 +115,8 @@ void Actions::fill(QToolBar& toolBar, QWidget* modelPicker, QWidget* backendPick
     toolBar.addWidget(backendPicker);
     toolBar.addAction(showProfile);
     toolBar.addSeparator();
-    addWithCaption(read, tr("Read"));
-    addWithCaption(readAll, tr("Read all"));
+    toolBar.addWithCaption(read, tr("Read"));
+    toolBar.addWithCaption(readAll, tr("Read all"));
     toolBar.addAction(stop);
     auto* gap = new QWidget;
     gap->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);

@@ -7,13 +7,14 @@ class QAction;
 class QActionGroup;
 class QMainWindow;
 class QMenu;
-class QToolBar;
 
 namespace glyphscope {
 enum class Task;
 } // namespace glyphscope
 
 namespace glyphscope::gui {
+
+class ToolBar;
 
 /// `id` names it in the settings, where its keys may be changed.
 QAction* addCommand(QMenu* menu, const QString& id, const QString& text, const QList<QKeySequence>& keys = {},
@@ -27,7 +28,7 @@ public:
     explicit Actions(QMainWindow& window);
 
     /// The pickers go between the commands for opening and for reading.
-    void fill(QToolBar& toolBar, QWidget* modelPicker, QWidget* backendPicker) const;
+    void fill(ToolBar& toolBar, QWidget* modelPicker, QWidget* backendPicker) const;
 
     /// Names the toolbar's commands for what the model does.
     void nameFor(Task task) const;

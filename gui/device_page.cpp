@@ -3,6 +3,7 @@
 #include "core/workspace/device_facts.h"
 #include "gui/backend_picker.h"
 #include "gui/plain_text.h"
+#include "gui/screen_fit.h"
 
 #include <QDialogButtonBox>
 #include <QFormLayout>
@@ -29,7 +30,7 @@ DevicePage::DevicePage(QWidget* parent)
     : QDialog(parent), scroller_(new QScrollArea), precision_(new QComboBox), cpuPrecision_(new QComboBox),
       memory_(new QSpinBox) {
     setWindowTitle(tr("Devices"));
-    resize(660, 620);
+    resizeWithinScreen(*this, {660, 620});
     QLabel* waiting = plainLabel(tr("Asking the drivers…"), "muted");
     waiting->setAlignment(Qt::AlignCenter);
     scroller_->setWidget(waiting);

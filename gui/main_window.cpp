@@ -24,9 +24,11 @@
 #include "gui/recent_items.h"
 #include "gui/result_panel.h"
 #include "gui/result_saver.h"
+#include "gui/screen_fit.h"
 #include "gui/settings_panel.h"
 #include "gui/shortcut_sheet.h"
 #include "gui/task_words.h"
+#include "gui/tool_bar.h"
 #include "gui/welcome_page.h"
 
 #include <QActionGroup>
@@ -42,7 +44,6 @@
 #include <QSplitter>
 #include <QStackedWidget>
 #include <QStatusBar>
-#include <QToolBar>
 
 namespace glyphscope::gui {
 namespace {
@@ -51,6 +52,27 @@ constexpr auto kGeometryKey = "window/geometry";
 constexpr auto kColumnsKey = "window/columns";
 constexpr auto kThemeKey = "window/theme";
 constexpr int kMessageMilliseconds = 4000;
+
+void reportUnread(NoticeBar& notice, Workbench& workbench) {
+    const std::vector<Page>& pages = workbench.items().pages();
+    QList<int> rows;
+    for (int row = 0; row < std::ssize(pages); ++row) {
+        if (!pages[row].error.isEmpty()) {
+            rows.append(row);
+        }
+    }
+    if (!rows.isEmpty()) {
+        notice.present({MainWindow::tr("%L1 of %L2 images could not be read.").arg(rows.size()).arg(pages.size()),
+                        true,
+                        {},
+                        MainWindow::tr("Show the next one"),
+                        [&workbench, rows] {
+                            const qsizetype next =
+                                std::ranges::upper_bound(rows, workbench.currentRow()) - rows.begin();
+                            workbench.show(rows[next % rows.size()]);
+                        }});
+    }
+}
 
 } // namespace
 
@@ -172,12 +194,10 @@ QWidget* MainWindow::buildViews() {
 }
 
 void MainWindow::buildLayout() {
-    QToolBar* toolBar = addToolBar(tr("Toolbar"));
-    toolBar->setMovable(false);
+    auto* toolBar = new ToolBar(tr("Toolbar"));
+    addToolBar(toolBar);
     toolBar->setObjectName("toolbar");
     setContextMenuPolicy(Qt::NoContextMenu);
-    toolBar->setIconSize({20, 20});
-    toolBar->toggleViewAction()->setVisible(false);
     actions_.fill(*toolBar, models_->picker(), backends_->picker());
 
     pages_->addWidget(welcome_);
@@ -276,6 +296,7 @@ void MainWindow::connectRunActions() {
     connect(progress_, &ProgressStrip::cancelled, actions_.stop, &QAction::trigger);
     connect(progress_, &ProgressStrip::pauseToggled, actions_.pause, &QAction::trigger);
     connect(actions_.pause, &QAction::triggered, this, [this] { workbench_.setPaused(!workbench_.isPaused()); });
+    connect(&workbench_, &Workbench::batchEnded, this, [this] { reportUnread(*notice_, workbench_); });
     connect(cost_, &QPushButton::clicked, actions_.showProfile, &QAction::toggle);
     connect(backends_.get(), &BackendControls::listed, &profiler(), &Profiler::setBackends);
 }
@@ -284,9 +305,11 @@ void MainWindow::restoreSettings() {
     const QSettings settings;
     const QList<QAction*> themes = actions_.themes->actions();
     themes.value(settings.value(kThemeKey).toInt(), themes.front())->trigger();
-    resize(1280, 720);
-    restoreGeometry(settings.value(kGeometryKey).toByteArray());
-    splitter_->setSizes({230, 690, 360});
+    const bool hasRoom = resizeWithinScreen(*this, {1280, 720});
+    if (!restoreGeometry(settings.value(kGeometryKey).toByteArray()) && !hasRoom) {
+        setWindowState(Qt::WindowMaximized);
+    }
+    splitter_->setSizes(hasRoom ? QList{230, 690, 360} : QList{190, width() / 2, width() * 3 / 10});
     splitter_->restoreState(settings.value(kColumnsKey).toByteArray());
     workbench_.model().choose(models_->picker()->chosen());
 }

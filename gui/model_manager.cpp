@@ -3,6 +3,7 @@
 #include "gui/model_card.h"
 #include "gui/plain_text.h"
 #include "gui/recent_items.h"
+#include "gui/screen_fit.h"
 #include "gui/task_words.h"
 
 #include <QBoxLayout>
@@ -15,7 +16,7 @@ namespace glyphscope::gui {
 
 ModelManager::ModelManager(const ModelStore& store, QWidget* parent) : QDialog(parent) {
     setWindowTitle(tr("Models"));
-    resize(640, 560);
+    resizeWithinScreen(*this, {640, 560});
 
     auto* tabs = new QTabWidget;
     for (const Task task : {Task::Text, Task::Detection, Task::Classification}) {

@@ -2,6 +2,7 @@
 
 #include "gui/keymap.h"
 #include "gui/plain_text.h"
+#include "gui/screen_fit.h"
 
 #include <QBoxLayout>
 #include <QComboBox>
@@ -54,7 +55,7 @@ ShortcutSheet::ShortcutSheet(Keymap& keymap, const QMenuBar& menus, QWidget* par
     : QDialog(parent), keymap_(keymap), tree_(new QTreeWidget), note_(plainLabel({}, "muted")) {
     setWindowTitle(tr("Keyboard shortcuts"));
     setObjectName("settings");
-    resize(620, 620);
+    resizeWithinScreen(*this, {620, 620});
     auto* search = new QLineEdit;
     search->setPlaceholderText(tr("Search for a command or a key"));
     search->setAccessibleName(search->placeholderText());

@@ -37,7 +37,8 @@ QPushButton* buttonFor(QAction* action, const QString& caption, const char* role
 
 } // namespace
 
-WelcomePage::WelcomePage(const Actions& actions) : column_(new QVBoxLayout(this)), recent_(new QWidget) {
+WelcomePage::WelcomePage(const Actions& actions)
+    : column_(new QVBoxLayout(this)), logo_(new Logo), recent_(new QWidget) {
     QLabel* title = plainLabel(tr("Read text and find objects"));
     QFont large = title->font();
     large.setPointSizeF(large.pointSizeF() * 1.9);
@@ -58,7 +59,7 @@ WelcomePage::WelcomePage(const Actions& actions) : column_(new QVBoxLayout(this)
     auto* inside = new QVBoxLayout(zone);
     inside->setContentsMargins(36, 36, 36, 28);
     inside->setSpacing(10);
-    inside->addWidget(new Logo, 0, Qt::AlignHCenter);
+    inside->addWidget(logo_, 0, Qt::AlignHCenter);
     inside->addSpacing(4);
     inside->addWidget(title, 0, Qt::AlignHCenter);
     inside->addWidget(
@@ -100,6 +101,17 @@ void WelcomePage::showRecentItems() {
     }
     delete column_->replaceWidget(recent_, list);
     delete std::exchange(recent_, list);
+    leaveOutWhatDoesNotFit();
+}
+
+void WelcomePage::resizeEvent(QResizeEvent* /*event*/) {
+    leaveOutWhatDoesNotFit();
+}
+
+void WelcomePage::leaveOutWhatDoesNotFit() {
+    constexpr int kCardHeight = 320;
+    logo_->setVisible(height() >= kCardHeight);
+    recent_->setVisible(height() >= kCardHeight + recent_->sizeHint().height());
 }
 
 } // namespace glyphscope::gui

@@ -20,8 +20,14 @@ public:
 Q_SIGNALS:
     void recentItemChosen(const QString& path);
 
+protected:
+    void resizeEvent(QResizeEvent* event) override;
+
 private:
+    void leaveOutWhatDoesNotFit();
+
     QBoxLayout* column_;
+    QWidget* logo_;
     QWidget* recent_;
 };
 

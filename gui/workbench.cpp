@@ -302,6 +302,7 @@ void Workbench::advance() {
     }
     if (batchRow_ >= items_.rowCount()) {
         batchRow_.reset();
+        Q_EMIT batchEnded();
     }
 
     if (const std::optional<int> next = nextToRead(); next && !reading_.isHeld()) {

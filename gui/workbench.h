@@ -72,6 +72,8 @@ Q_SIGNALS:
     void changed();
     /// The worker is now inside a reading.
     void readingBegan();
+    /// Every item has a result or an error.
+    void batchEnded();
     void partRequested();
     void modelDropped(const glyphscope::ModelChoice& parts);
     void openFailed(const QString& message);

@@ -50,7 +50,7 @@ function(register_test name program)
         LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/leaks.supp:print_suppressions=0
         OCL_ICD_VENDORS=pocl.icd
         XDG_CACHE_HOME=${PROJECT_SOURCE_DIR}/build/test-cache
-        QT_QPA_PLATFORM=offscreen
+        QT_QPA_PLATFORM=offscreen:configfile=${PROJECT_SOURCE_DIR}/tests/frontends/screen.json
         QTEST_FUNCTION_TIMEOUT=900000
         ${ARGN})
 endfunction()

@@ -60,7 +60,7 @@ QByteArray hocrPage(const PageResult& page, int number) {
             bounds |= polygonOf(line.box).boundingRect();
             lines += hocrLine(line);
         }
-        text += "  <p class=\"ocr_par\" title=\"" + bboxOf(bounds) + "\">\n" + lines + "  </p>\n";
+        text += R"(  <p class="ocr_par" title=")" + bboxOf(bounds) + "\">\n" + lines + "  </p>\n";
     }
     return (text + " </div>\n").toUtf8();
 }

@@ -6,6 +6,13 @@
 
 #include <span>
 
+#include <qpdf/DLL.h>
+
+// Clang cannot compile this version's JSON class as C++20, and the other headers need only its name.
+#if defined(__clang__) && QPDF_MAJOR_VERSION == 11 && QPDF_MINOR_VERSION == 3
+#define JSON_HH
+class JSON;
+#endif
 #include <qpdf/QPDFObjectHandle.hh>
 
 class QTransform;

@@ -1,8 +1,9 @@
 #include "gui/labels/label_actions.h"
 
+#include "gui/tool_bar.h"
+
 #include <QActionGroup>
 #include <QMenu>
-#include <QToolBar>
 
 namespace glyphscope::gui {
 
@@ -78,11 +79,10 @@ LabelActions::LabelActions(const Actions& window) : general(window), toolGroup(n
     }
 }
 
-QToolBar* LabelActions::makeToolStrip() const {
-    auto* strip = new QToolBar(tr("Labelling tools"));
+ToolBar* LabelActions::makeToolStrip() const {
+    auto* strip = new ToolBar(tr("Labelling tools"));
     strip->setObjectName("toolStrip");
     strip->setOrientation(Qt::Vertical);
-    strip->setIconSize({20, 20});
     strip->addActions({general.readPart, labelling});
     strip->addSeparator();
     strip->addActions(toolGroup->actions());

@@ -12,7 +12,7 @@ public:
     explicit LabelActions(const Actions& window);
 
     /// The column of tools beside the image.
-    QToolBar* makeToolStrip() const;
+    ToolBar* makeToolStrip() const;
     /// Gives it the context menu. Enter and Delete work only in such views.
     void attachTo(QWidget& view) const;
 

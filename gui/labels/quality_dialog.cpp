@@ -1,6 +1,7 @@
 #include "gui/labels/quality_dialog.h"
 
 #include "gui/plain_text.h"
+#include "gui/screen_fit.h"
 #include "gui/workbench.h"
 
 #include <QBoxLayout>
@@ -40,7 +41,7 @@ QualityDialog::QualityDialog(Workbench& workbench, QWidget* parent)
       faults_(makeFigures(tr("Worst first"), {tr("Image"), tr("Confirmed"), tr("The model's"), tr("Errors")})),
       note_(plainLabel({}, "muted")) {
     setWindowTitle(tr("Model quality"));
-    resize(700, 520);
+    resizeWithinScreen(*this, {700, 520});
     models_->header()->setSectionResizeMode(0, QHeaderView::Stretch);
     faults_->header()->setSectionResizeMode(1, QHeaderView::Stretch);
     faults_->header()->setSectionResizeMode(2, QHeaderView::Stretch);

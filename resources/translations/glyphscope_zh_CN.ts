@@ -309,6 +309,8 @@ Press %1 to draw one, or %2 if the image is empty.</source><translation>尚无�
 <message><source>Format</source><translation>格式</translation></message>
 <message><source>Report</source><translation>报告</translation></message>
 <message><source>Problems: %L1. What they name was left out.</source><translation>有 %L1 个问题，涉及的内容已跳过。</translation></message>
+<message><source>%L1 of %L2 images could not be read.</source><translation>%L2 张图像中有 %L1 张无法读取。</translation></message>
+<message><source>Show the next one</source><translation>显示下一张</translation></message>
 <message><source>Toolbar</source><translation>工具栏</translation></message>
 <message><source>Where the time and the memory went</source><translation>查看时间和内存的去向</translation></message>
 <message><source>Saved %1</source><translation>已保存 %1</translation></message>
@@ -557,6 +559,7 @@ Choose %2 to start.</source><translation>%1。
 <message><source>New</source><translation>未处理</translation></message>
 <message><source>Predicted</source><translation>已预测</translation></message>
 <message><source>Edited</source><translation>已编辑</translation></message>
+<message><source>More</source><translation>更多</translation></message>
 <message><source>Read text and find objects</source><translation>识别文字，检测物体</translation></message>
 <message><source>Open a folder</source><translation>打开文件夹</translation></message>
 <message><source>Drop images, PDFs, a folder or a model here. They never leave this computer.</source><translation>将图像、PDF、文件夹或模型拖到这里。它们不会离开这台电脑。</translation></message>

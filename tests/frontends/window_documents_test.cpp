@@ -2,6 +2,7 @@
 #include "gui/canvas.h"
 #include "gui/language.h"
 #include "gui/notice_bar.h"
+#include "gui/screen_fit.h"
 #include "tests/frontends/window_driver.h"
 #include "tests/support/environment.h"
 #include "tests/support/hub_server.h"
@@ -13,6 +14,7 @@
 #include <QClipboard>
 #include <QDir>
 #include <QInputDialog>
+#include <QScreen>
 #include <QSettings>
 #include <QTemporaryDir>
 #include <QTest>
@@ -116,6 +118,22 @@ private Q_SLOTS:
         QVERIFY(ui.button("Enter the password…") == nullptr);
     }
 
+    void aBatchLeadsToTheFilesThatFailed() {
+        QVERIFY(QDir().mkpath(home_.filePath("mixed")) && QFile::copy(letter_, home_.filePath("mixed/a.png")));
+        writeBytes(home_.filePath("mixed/b.png"), "junk");
+        writeBytes(home_.filePath("mixed/c.png"), "junk");
+        WindowDriver ui;
+        ui.drop(home_.filePath("mixed"));
+        QVERIFY(ui.waitUntilIdle());
+        ui.press(QKeySequence("Ctrl+Shift+R"));
+        QVERIFY(ui.waitUntilIdle());
+        QCOMPARE(ui.find<NoticeBar>().text(), "2 of 3 images could not be read.");
+        for (const int row : {1, 2, 1}) {
+            QVERIFY(ui.click("Show the next one"));
+            QCOMPARE(ui.bench().currentRow(), row);
+        }
+    }
+
     void opensSubfoldersWhenAsked() {
         WindowDriver ui;
         ui.window().findChild<QAction*>("withSubfolders")->trigger();
@@ -132,6 +150,16 @@ private Q_SLOTS:
         QTRY_VERIFY_WITH_TIMEOUT(QGuiApplication::clipboard()->text().contains("oneDNN"), WindowDriver::kPatience);
         VERIFY_CONTAINS(QGuiApplication::clipboard()->text(), qVersion());
         VERIFY_CONTAINS(QGuiApplication::clipboard()->text(), "broken.png");
+    }
+
+    void fitsASmallScreen() {
+        const QSize room = QGuiApplication::primaryScreen()->availableSize();
+        WindowDriver ui;
+        MainWindow& window = ui.window();
+        QVERIFY(!resizeWithinScreen(window, room * 2));
+        QCOMPARE(window.size().boundedTo(room), window.size());
+        const QSize smallest(683, 368); // 1366 x 768 at scale 2, less a title bar.
+        QCOMPARE(window.minimumSizeHint().boundedTo(smallest), window.minimumSizeHint());
     }
 
     void everyControlHasANameAndTabComesRound() {
