@@ -69,7 +69,7 @@ BackendChoice Arguments::backend(const QString& nameOption, const QString& preci
     const bool needsCpu = name == "auto" && (precision == "int8" || precision == "bf16");
     return {needsCpu ? "onednn" : name,
             pluginFolder(),
-            {count("threads", 0), count("device-memory", 0, kMostMebibytes), usesHalf},
+            DeviceOptions{count("threads", 0), count("device-memory", 0, kMostMebibytes), usesHalf},
             {},
             [](const std::string& activity) { showActivity(QString::fromStdString(activity)); },
             precision == "int8"   ? Precision::Int8

@@ -70,8 +70,8 @@ struct WinogradStep {
         const auto& [y, x] = image.sweeps;
         std::array<const float*, kPoints> pixels{};
         auto* next = pixels.begin();
-        for (Dim row = y.source(top, 0); row < y.source(top, kWindow); ++row) {
-            for (Dim column = x.source(left, 0); column < x.source(left, kWindow); ++column) {
+        for (Dim row = y.source(top, 0); row < y.source(top, 0) + kWindow; ++row) {
+            for (Dim column = x.source(left, 0); column < x.source(left, 0) + kWindow; ++column) {
                 const bool isInside = row >= 0 && row < y.input && column >= 0 && column < x.input;
                 *next++ = isInside ? input + (image.firstInputPixel + row * x.input + column) * inChannels : zeros;
             }

@@ -86,7 +86,7 @@ void importHuggingFace(ImportedModel& model, const fs::path& weights) {
 } // namespace
 
 ImportedModel importModel(const fs::path& path, const ImportOptions& options) {
-    ImportedModel model{{}, findModelFile(path)};
+    ImportedModel model{Graph(), findModelFile(path)};
     const fs::path weights = !options.weights.empty()               ? options.weights
                              : model.file == path || isFolder(path) ? weightsBeside(model.file)
                                                                     : path;

@@ -29,12 +29,12 @@ DetectorFamily darknetFamily(const Network& network) {
             "its [yolo] sections differ in their number of classes");
     return {.outputs = Outputs::Darknet,
             .name = translatable("Darknet YOLO detector"),
-            .recipe = {.size = {static_cast<int>(config.width), static_cast<int>(config.height)},
-                       .resize = config.letterbox ? Resize::Letterbox : Resize::Stretch,
-                       .filter = InputRecipe::Filter::CornersAligned,
-                       .padding = 127.5F,
-                       .sideMultiple = kYoloStride,
-                       .channels = static_cast<int>(config.channels)},
+            .recipe = InputRecipe{.size = {static_cast<int>(config.width), static_cast<int>(config.height)},
+                                  .resize = config.letterbox ? Resize::Letterbox : Resize::Stretch,
+                                  .filter = InputRecipe::Filter::CornersAligned,
+                                  .padding = 127.5F,
+                                  .sideMultiple = kYoloStride,
+                                  .channels = static_cast<int>(config.channels)},
             // Darknet too takes any other word for the default.
             .suppression = {.kind = last.suppression == "greedynms" ? Kind::Greedy
                                     : last.suppression == "diounms" ? Kind::Diou

@@ -72,14 +72,13 @@ HuggingFaceFolder readHuggingFaceFolder(const std::filesystem::path& configFile)
     const huggingface::Config config =
         within(configFile.string(), [&] { return huggingface::parseConfig(readModelFile(configFile, kMaxTextBytes)); });
     const bool isDetr = config.architecture == huggingface::Config::Architecture::Detr;
-    HuggingFaceFolder folder{{.size = isDetr ? cv::Size(1333, 800) : cv::Size(224, 224),
-                              .resize = isDetr ? Resize::Fit : Resize::Crop,
-                              .filter = InputRecipe::Filter::SmoothLinear,
-                              .normalisation = Normalisation::imageNet(true),
-                              .cropShare = 0.875F,
-                              .channels = config.channels == 1 ? 1 : 3},
-                             config.labels,
-                             findEntry(configFile.parent_path(), "preprocessor_config.json")};
+    HuggingFaceFolder folder{InputRecipe{.size = isDetr ? cv::Size(1333, 800) : cv::Size(224, 224),
+                                         .resize = isDetr ? Resize::Fit : Resize::Crop,
+                                         .filter = InputRecipe::Filter::SmoothLinear,
+                                         .normalisation = Normalisation::imageNet(true),
+                                         .cropShare = 0.875F,
+                                         .channels = config.channels == 1 ? 1 : 3},
+                             config.labels, findEntry(configFile.parent_path(), "preprocessor_config.json")};
     if (!folder.preprocessor.empty()) {
         within(folder.preprocessor.string(), [&] {
             const Json root = parseJson(readModelFile(folder.preprocessor, kMaxTextBytes));

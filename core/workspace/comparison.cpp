@@ -86,8 +86,7 @@ Comparison compare(const LoadedModel& first, const LoadedModel& second, const It
     return within(item.withPage(item.path).toStdString(), [&] {
         const SideReading ours = readSide(first, image, during(0));
         const SideReading theirs = readSide(second, image, during(0.25F));
-        Comparison comparison{{ours.side, theirs.side},
-                              Divergence(),
+        Comparison comparison{std::array{ours.side, theirs.side}, Divergence(),
                               std::max(toleranceFor(first.precision), toleranceFor(second.precision)),
                               differencesBetween(ours.fed.regions, theirs.fed.regions)};
         float done = 0;

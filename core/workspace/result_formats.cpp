@@ -160,7 +160,7 @@ PageResult parsePage(const QByteArray& line) {
         const auto textOf = [&](const char* key, const char* usual) {
             return QString::fromStdString(json.value(key, usual));
         };
-        PageResult page{{textOf("image", ""), json.value("page", 1)},
+        PageResult page{Item{textOf("image", ""), json.value("page", 1)},
                         {json.value("width", 0), json.value("height", 0)},
                         textOf("model", "unnamed"),
                         textOf("backend", ""),

@@ -4,6 +4,8 @@
 #include "tests/support/text_images.h"
 
 #include <QDir>
+#include <QJsonDocument>
+#include <QJsonObject>
 #include <QProcess>
 #include <QRegularExpression>
 #include <QTemporaryDir>
@@ -130,6 +132,22 @@ private Q_SLOTS:
         QCOMPARE(cli({"import", "scans", "--from", "icdar", "labels"}, folder_.path()).status, 0);
         QCOMPARE(ocr("scans|--format|pdf|--output|scans.pdf").status, 0);
         QCOMPARE(outputOf("pdftotext", {path("scans.pdf"), "-"}).simplified(), "Corrected Inner scan Second line");
+    }
+
+    void aResultWithAFieldOfTheWrongTypeIsNamedAndTheOthersImport() {
+        QVERIFY(QDir().mkpath(path("damaged")) && QFile::copy(path("scans/a.png"), path("damaged/a.png")));
+        const QByteArray good = ocr("damaged|--format|jsonl").out.toUtf8();
+        QByteArray lines;
+        for (const char* key : {"milliseconds", "model", "precision", "task", "regions"}) {
+            QJsonObject json = QJsonDocument::fromJson(good).object();
+            json[key] = true;
+            lines += QJsonDocument(json).toJson(QJsonDocument::Compact) + '\n';
+        }
+        writeBytes(path("damaged.jsonl"), lines + good);
+        const Outcome outcome = cli({"import", "damaged", "--from", "jsonl", "damaged.jsonl"}, folder_.path());
+        QCOMPARE(outcome.status, 1);
+        QCOMPARE(outcome.errors.count("damaged.jsonl: line "), 5);
+        VERIFY_CONTAINS(outcome.out, "Imported 1 image ");
     }
 
 private:

@@ -343,4 +343,3 @@ private:
 
 QTEST_MAIN(CliTest)
 #include "cli_test.moc"
-#include "tests/support/command_line.h"

@@ -25,7 +25,7 @@ using namespace glyphscope::test;
 
 namespace {
 
-const QStringList kLetter{"Dear reader", "The parcel left on Monday", "Kind regards"};
+const QStringList kLetterLines{"Dear reader", "The parcel left on Monday", "Kind regards"};
 
 /// The classes of the controls that Tab reaches and a screen reader could not name.
 QStringList namelessControlsIn(const QWidget& window) {
@@ -52,7 +52,7 @@ private Q_SLOTS:
         keepUserFilesIn(home_.path());
         QCoreApplication::setAttribute(Qt::AA_DontUseNativeDialogs);
         QVERIFY(QDir().mkpath(home_.filePath("post/2026")));
-        QVERIFY(renderText(kLetter).save(letter_));
+        QVERIFY(renderText(kLetterLines).save(letter_));
     }
 
     void init() {
@@ -65,10 +65,10 @@ private Q_SLOTS:
         QGuiApplication::clipboard()->setText("only text");
         ui.press(QKeySequence("Ctrl+Shift+V"));
         VERIFY_CONTAINS(ui.find<NoticeBar>().text(), "no image");
-        QGuiApplication::clipboard()->setImage(renderText(kLetter));
+        QGuiApplication::clipboard()->setImage(renderText(kLetterLines));
         ui.press(QKeySequence::Paste);
         QVERIFY(ui.waitUntilIdle());
-        QCOMPARE(ui.shownLines(), kLetter);
+        QCOMPARE(ui.shownLines(), kLetterLines);
     }
 
     void readsAPartAndReturnsToTheWhole() {
@@ -82,9 +82,9 @@ private Q_SLOTS:
         QTest::mouseMove(&picker, part.bottomRight());
         QTest::mouseRelease(&picker, Qt::LeftButton, {}, part.bottomRight());
         QVERIFY(ui.waitUntilIdle());
-        QCOMPARE(ui.shownLines(), QStringList{kLetter[1]});
+        QCOMPARE(ui.shownLines(), QStringList{kLetterLines[1]});
         QVERIFY(ui.click("Show the whole image's") && ui.waitUntilIdle());
-        QCOMPARE(ui.shownLines(), kLetter);
+        QCOMPARE(ui.shownLines(), kLetterLines);
     }
 
     void readsAPdfAndSavesItSearchable() {
@@ -139,7 +139,7 @@ private Q_SLOTS:
         ui.window().findChild<QAction*>("withSubfolders")->trigger();
         ui.drop(home_.filePath("post"));
         QVERIFY(ui.waitUntilIdle());
-        QCOMPARE(ui.shownLines(), kLetter);
+        QCOMPARE(ui.shownLines(), kLetterLines);
     }
 
     void diagnosticsNameVersionsDevicesAndErrors() {
