@@ -180,6 +180,11 @@ void multiplyWith(const StripJob& job) {
     }
 }
 
+template <typename Native, typename Spelt>
+void multiplyWithEither(const StripJob& job) {
+    (job.isNative ? multiplyWith<Native> : multiplyWith<Spelt>)(job);
+}
+
 void narrowToBFloats(const float* source, Dim count, std::uint16_t* target) {
     constexpr hn::Rebind<std::uint16_t, Floats> kHalves;
     constexpr hn::RebindToUnsigned<Floats> kBits;
@@ -252,8 +257,8 @@ Dim stripsFor(Dim vectors) {
 void multiplyStrip(const StripJob& job) {
     switch (job.units) {
     case Units::Floats: return multiplyWith<FloatSteps>(job);
-    case Units::BFloats: return (job.isNative ? multiplyWith<BFloatSteps> : multiplyWith<SpeltBFloatSteps>)(job);
-    case Units::Bytes: return (job.isNative ? multiplyWith<ByteSteps> : multiplyWith<SpeltByteSteps>)(job);
+    case Units::BFloats: return multiplyWithEither<BFloatSteps, SpeltBFloatSteps>(job);
+    case Units::Bytes: return multiplyWithEither<ByteSteps, SpeltByteSteps>(job);
     }
 }
 

@@ -145,7 +145,8 @@ private:
         reader.setFormat(format_);
         reader.setAutoTransform(true);
         if (item_.page > 1 && !reader.jumpToImage(item_.page - 1)) {
-            refuse(tr("there is no such page"));
+            const bool isLinked = format_ == "tiff" && item_.page <= tiffPageCount(file_);
+            refuse(isLinked ? tr("the file is cut short") : tr("there is no such page"));
         }
     }
 

@@ -3,6 +3,8 @@
 #include "core/graph/error.h"
 #include "core/import/files.h"
 
+#include <QDataStream>
+#include <QSet>
 #include <QtEndian>
 
 #include <array>
@@ -117,6 +119,33 @@ bool isCutShort(std::string_view file, const QByteArray& format) {
     } catch (const Error&) {
         return true;
     }
+}
+
+int tiffPageCount(QIODevice& file) {
+    constexpr quint64 kBigTiff = 43;
+    constexpr qsizetype kMostPages = 1 << 20;
+    file.seek(0);
+    QDataStream stream(&file);
+    stream.setByteOrder(file.read(2) == "MM" ? QDataStream::BigEndian : QDataStream::LittleEndian);
+    const auto next = [&](auto zero) {
+        stream >> zero;
+        return static_cast<quint64>(zero);
+    };
+    const bool isBig = next(quint16{}) == kBigTiff;
+    const auto nextOffset = [&] { return isBig ? next(quint64{}) : next(quint32{}); };
+    const auto seek = [&](quint64 offset) {
+        return file.seek(static_cast<qint64>(std::min<quint64>(offset, file.size())));
+    };
+    seek(isBig ? 8 : 4);
+    QSet<quint64> pages;
+    // Past the end of the file, all reads give 0.
+    for (quint64 at = nextOffset(); at != 0 && !pages.contains(at) && pages.size() < kMostPages; at = nextOffset()) {
+        pages.insert(at);
+        seek(at);
+        const quint64 entryBytes = isBig ? 20 * next(quint64{}) : 12 * next(quint16{});
+        seek(file.pos() + entryBytes);
+    }
+    return std::max(static_cast<int>(pages.size()), 1);
 }
 
 QImageIOHandler::Transformations ignoredOrientation(std::string_view file, const QByteArray& format) {

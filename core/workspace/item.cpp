@@ -1,5 +1,6 @@
 #include "core/workspace/item.h"
 
+#include "core/workspace/image_structure.h"
 #include "core/workspace/pdf_pages.h"
 #include "core/workspace/qt_strings.h"
 
@@ -23,9 +24,8 @@ int pagesOf(const QString& file) {
             return 1; // Loading it tells why.
         }
     }
-    QImageReader reader(file);
-    reader.setDecideFormatFromContent(true);
-    return reader.format() == "tiff" ? std::max(reader.imageCount(), 1) : 1;
+    QFile device(file);
+    return device.open(QIODevice::ReadOnly) && QImageReader::imageFormat(&device) == "tiff" ? tiffPageCount(device) : 1;
 }
 
 /// Sorts page2 before page10, and letters whatever their case. It is ten times as fast as a collator.

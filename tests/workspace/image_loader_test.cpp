@@ -206,6 +206,15 @@ private Q_SLOTS:
         QCOMPARE(looks(loadImage(items[3])), "16x32 RRWW");
     }
 
+    void aTiffThatIsCutShortLosesNoPageSilently() {
+        constexpr qsizetype kSecondDirectory = 342;
+        const QString path = writeBytes(folder_.filePath("cut.tif"), fixture("two_pages.tif").left(kSecondDirectory));
+        const std::vector<Item> items = itemsAt(path);
+        QCOMPARE(items.size(), 2U);
+        QVERIFY(!loadImage(items[0]).isNull());
+        VERIFY_CONTAINS(errorOf([&] { loadImage(items[1]); }), "cut.tif, page 2: the file is cut short");
+    }
+
 private:
     QTemporaryDir folder_;
 };
