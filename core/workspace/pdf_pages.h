@@ -18,7 +18,7 @@ int pdfPageCount(const QString& path);
 QSize pdfPageSize(const Item& page);
 /// On white, in Format_RGB32.
 QImage renderPdfPage(const Item& page, QSize size);
-/// What a viewer can already select on the page.
+/// What a viewer can already select on the page. Qt 6.4 never frees the parsed page, so do not ask about scans.
 QString pdfPageText(const Item& page);
 
 /// It is tried on every locked file until the program ends, and never stored.

@@ -104,12 +104,24 @@ QPDFObjectHandle pageWithPicture(QPDF& pdf, const Item& item) {
     return pdf.makeIndirectObject(page);
 }
 
+bool hasFonts(QPDFPageObjectHelper& page) {
+    const auto namesFonts = [](QPDFPageObjectHelper owner) {
+        QPDFObjectHandle fonts = owner.getAttribute("/Resources", false).getKeyIfDict("/Font");
+        return fonts.isDictionary() && !fonts.getKeys().empty();
+    };
+    bool found = namesFonts(page);
+    page.forEachFormXObject(true, [&](QPDFObjectHandle& form, QPDFObjectHandle& /*owner*/, const std::string& /*key*/) {
+        found = found || namesFonts(form);
+    });
+    return found;
+}
+
 /// Leaves out the lines that a PDF's page already has as text, or a search would find them twice.
-std::vector<Region> linesToAdd(const PageResult& result) {
+std::vector<Region> linesToAdd(const PageResult& result, QPDFPageObjectHelper& page) {
     const auto bare = [](const QString& text) {
         return text.normalized(QString::NormalizationForm_KC).simplified().remove(' ');
     };
-    QString present = isPdf(result.item.path) ? bare(pdfPageText(result.item)) : QString();
+    QString present = hasFonts(page) ? bare(pdfPageText(result.item)) : QString();
     std::vector<Region> missing;
     for (const Region& line : result.regions) {
         const QString text = bare(QString::fromStdString(line.text));
@@ -147,7 +159,7 @@ public:
         const QRectF shown = shownPartOf(page);
         QPDFObjectHandle rotation = page.getAttribute("/Rotate", false);
         const QPDFObjectHandle form =
-            text_->formFor(linesToAdd(result),
+            text_->formFor(linesToAdd(result, page),
                            pixelsToPage(result.size, shown, rotation.isInteger() ? rotation.getIntValueAsInt() : 0),
                            QPDFObjectHandle::newArray(
                                QPDFObjectHandle::Rectangle(shown.left(), shown.top(), shown.right(), shown.bottom())));
