@@ -18,7 +18,7 @@ Canvas::Canvas(const RegionListModel& regions, QItemSelectionModel& selection)
     setMouseTracking(true);
     setFocusPolicy(Qt::StrongFocus);
     setAttribute(Qt::WA_OpaquePaintEvent);
-    setMinimumSize(240, 200);
+    setMinimumWidth(160);
     glide_.setDuration(130);
     glide_.setEasingCurve(QEasingCurve::OutCubic);
     connect(&glide_, &QVariantAnimation::valueChanged, this, [this](const QVariant& zoom) {

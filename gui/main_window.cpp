@@ -202,7 +202,7 @@ void MainWindow::buildLayout() {
 
     pages_->addWidget(welcome_);
     pages_->addWidget(buildViews());
-    pages_->setMinimumHeight(200); // Or the welcome page would keep the docks from growing.
+    pages_->setMinimumHeight(40); // On a low screen, the profile needs nearly all of the window.
     new ModelQuestions(workbench_, this);
 
     setCentralWidget(new QWidget);

@@ -6,14 +6,17 @@
 namespace glyphscope::gui {
 namespace {
 
-constexpr double kMargin = 20;
 constexpr double kLargestZoom = 32;
 /// Small images only blur when they are blown up to fill the view.
 constexpr double kLargestFittingZoom = 2;
 
+double marginIn(double view) {
+    return std::min(20.0, view / 10);
+}
+
 double boundedOrigin(double origin, double image, double view) {
-    return image + 2 * kMargin <= view ? (view - image) / 2
-                                       : std::min(std::max(origin, view - image - kMargin), kMargin);
+    const double margin = marginIn(view);
+    return image + 2 * margin <= view ? (view - image) / 2 : std::min(std::max(origin, view - image - margin), margin);
 }
 
 } // namespace
@@ -63,7 +66,7 @@ double Viewport::boundedZoom(double zoom) const {
 }
 
 double Viewport::fittingZoom() const {
-    const QSizeF room = (view_ - QSizeF(2 * kMargin, 2 * kMargin)).expandedTo({1, 1});
+    const QSizeF room = (view_ - 2 * QSizeF(marginIn(view_.width()), marginIn(view_.height()))).expandedTo({1, 1});
     return std::min({room.width() / image_.width(), room.height() / image_.height(), kLargestFittingZoom});
 }
 

@@ -214,6 +214,18 @@ bool ShapePanel::eventFilter(QObject* /*watched*/, QEvent* event) {
     return false;
 }
 
+void ShapePanel::resizeEvent(QResizeEvent* event) {
+    Panel::resizeEvent(event);
+    captionConfirmButton();
+}
+
+void ShapePanel::captionConfirmButton() {
+    constexpr int kPadding = 64;
+    const QString words = labeller_.sheet().state == LabelState::Confirmed ? tr("Go on") : tr("Confirm and go on");
+    const QString withKey = words + "    " + plainCaption(firstKeyOf(*actions_.confirm));
+    confirm_->setText(confirm_->fontMetrics().horizontalAdvance(withKey) + kPadding <= width() ? withKey : words);
+}
+
 void ShapePanel::focusClass() {
     class_->setFocus();
     class_->lineEdit()->selectAll();
@@ -231,8 +243,7 @@ void ShapePanel::refresh() {
                               ? wordsFor(labeller_.workbench().model().traits().task).activity + u'…'
                               : tr("No shapes yet.\nPress %1 to draw one, or %2 if the image is empty.")
                                     .arg(firstKeyOf(*actions_.rectangle), firstKeyOf(*actions_.confirmEmpty)));
-    confirm_->setText((sheet.state == LabelState::Confirmed ? tr("Go on") : tr("Confirm and go on")) + "    " +
-                      plainCaption(firstKeyOf(*actions_.confirm)));
+    captionConfirmButton();
     confirm_->setEnabled(actions_.confirm->isEnabled());
     differences_->setVisible(!labeller_.suggestions().empty());
     difference_->setText(differenceText());

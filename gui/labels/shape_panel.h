@@ -25,12 +25,14 @@ Q_SIGNALS:
 
 protected:
     bool eventFilter(QObject* watched, QEvent* event) override;
+    void resizeEvent(QResizeEvent* event) override;
 
 private:
     QWidget* makeClassRow();
     QWidget* makeDifferences();
     QPushButton* buttonFor(QAction* action, const QString& caption);
     void refresh();
+    void captionConfirmButton();
     void showClasses();
     QString differenceText() const;
 

@@ -20,6 +20,7 @@ namespace glyphscope::gui {
 namespace {
 
 constexpr auto kDocksKey = "window/docks";
+constexpr int kLeastUsefulHeight = 240;
 
 } // namespace
 
@@ -86,7 +87,7 @@ void ProfileDocks::updateVisibility() {
     }
     front_->raise();
     if (wanted && !std::exchange(hasSize_, true)) {
-        window_.resizeDocks({front_}, {window_.height() * 3 / 7}, Qt::Vertical);
+        window_.resizeDocks({front_}, {std::max(window_.height() * 3 / 7, kLeastUsefulHeight)}, Qt::Vertical);
     }
     profiler_.setLook(Profiler::Look::Nothing, Lens::kAllChannels);
 }

@@ -93,6 +93,9 @@ void ProfileView::addButton(QAction* action) {
 }
 
 void ProfileView::addControl(QWidget* control) {
+    // Squeezed is better than a window that outgrows its screen. Buttons go last, as they lose both ends of their text.
+    const bool isButton = qobject_cast<QPushButton*>(control) != nullptr;
+    control->setMinimumWidth(isButton ? 104 : 48);
     controls_->addWidget(control);
 }
 

@@ -20,6 +20,13 @@ private Q_SLOTS:
         QCOMPARE(viewport.toImage({420, 320}), QPointF(1020, 910));
     }
 
+    void aLowViewStillShowsTheImage() {
+        Viewport viewport;
+        viewport.setViewSize({400, 40});
+        viewport.setImageSize({1000, 1000});
+        QCOMPARE(viewport.zoom(), 0.032);
+    }
+
     void theImageNeverLeavesTheView() {
         glyphscope::test::Random random(6);
         Viewport viewport;
@@ -27,7 +34,7 @@ private Q_SLOTS:
         for (int round = 0; round < 5000; ++round) {
             const QPointF point(random.real(-3000, 3000), random.real(-3000, 3000));
             switch (round < 2 ? round : random.between(0, 9)) {
-            case 0: viewport.setViewSize(view = QSizeF(random.between(200, 2000), random.between(200, 2000))); break;
+            case 0: viewport.setViewSize(view = QSizeF(random.between(20, 2000), random.between(20, 2000))); break;
             case 1:
                 viewport.setImageSize(QSizeF(random.between(1, 1 << random.between(0, 15)), random.between(1, 9000)));
                 break;

@@ -13,6 +13,7 @@
 #include <QAction>
 #include <QClipboard>
 #include <QDir>
+#include <QDockWidget>
 #include <QInputDialog>
 #include <QScreen>
 #include <QSettings>
@@ -159,7 +160,24 @@ private Q_SLOTS:
         QVERIFY(!resizeWithinScreen(window, room * 2));
         QCOMPARE(window.size().boundedTo(room), window.size());
         const QSize smallest(683, 368); // 1366 x 768 at scale 2, less a title bar.
-        QCOMPARE(window.minimumSizeHint().boundedTo(smallest), window.minimumSizeHint());
+        const auto needed = [&] {
+            QCoreApplication::processEvents();
+            return window.minimumSizeHint().expandedTo(smallest);
+        };
+        QCOMPARE(needed(), smallest);
+
+        const QString second = home_.filePath("second.png");
+        QVERIFY(QFile::copy(letter_, second));
+        window.open({letter_, second});
+        QVERIFY(ui.waitUntilIdle());
+        for (const char* keys : {"Ctrl+,", "Ctrl+J", "Ctrl+T"}) {
+            ui.press(QKeySequence(keys));
+            QCOMPARE(needed(), smallest);
+        }
+        for (QDockWidget* dock : window.findChildren<QDockWidget*>()) {
+            dock->raise();
+            QCOMPARE(needed(), smallest);
+        }
     }
 
     void everyControlHasANameAndTabComesRound() {
