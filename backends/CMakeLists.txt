@@ -71,10 +71,13 @@ target_link_libraries(glyphscope_onednn PRIVATE glyphscope_runtime ${ONEDNN_LIBR
 target_compile_definitions(glyphscope_onednn PRIVATE
     "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
 
+# Highway's files include themselves.
+set(inner_loops onednn/activation_loops.cpp onednn/product_loops.cpp onednn/window_loops.cpp onednn/winograd_loops.cpp)
+set_source_files_properties(${inner_loops} onednn/row_loops.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
 if(GLYPHSCOPE_SANITIZE)
     # Checks on the stack and on pointer arithmetic take the sums out of the registers, and a page then takes minutes.
     # Every access to the heap is still checked.
-    set_source_files_properties(onednn/activation_loops.cpp onednn/product_loops.cpp onednn/window_loops.cpp
-        onednn/winograd_loops.cpp PROPERTIES COMPILE_OPTIONS
+    set_source_files_properties(${inner_loops} PROPERTIES COMPILE_OPTIONS
         "-O2;--param=asan-stack=0;-fno-sanitize-address-use-after-scope;-fno-sanitize=undefined")
 endif()

@@ -19,11 +19,11 @@ constexpr int kPartial = 206;
 constexpr qint64 kMostUnknownBytes = 64 << 20;
 
 /// One request, appended to an open file.
-class Transfer {
-    Q_DECLARE_TR_FUNCTIONS(Transfer)
+class Reception {
+    Q_DECLARE_TR_FUNCTIONS(Reception)
 
 public:
-    Transfer(const CatalogueFile& source, QFile& target, const DownloadControl& control)
+    Reception(const CatalogueFile& source, QFile& target, const DownloadControl& control)
         : source_(source), target_(target), control_(control) {}
 
     void run() {
@@ -129,18 +129,18 @@ void downloadFile(const CatalogueFile& file, const QString& path, const Download
     }
     if (!file.sha256.isEmpty() && target.size() > 0) {
         if (target.size() < file.bytes) {
-            Transfer(file, target, control).run();
+            Reception(file, target, control).run();
         }
         if (matchesCatalogue(target, file)) {
             return;
         }
     }
     target.resize(0); // Also when the continued file turned out wrong: its first part may have been the damaged one.
-    Transfer(file, target, control).run();
+    Reception(file, target, control).run();
     if (!matchesCatalogue(target, file)) {
         target.remove();
         failOn(file.target, ErrorKind::Network,
-               Transfer::tr("the download does not match its published size and SHA-256"));
+               Reception::tr("the download does not match its published size and SHA-256"));
     }
 }
 

@@ -7,9 +7,6 @@
 #include "core/import/stored_values.h"
 
 namespace glyphscope::darknet {
-namespace {
-
-using enum op::Binary::Kind;
 
 /// A layer's output, and its shape at the cfg's own input size.
 struct Feature {
@@ -18,6 +15,10 @@ struct Feature {
 
     Dim channels() const { return shape[1]; }
 };
+
+namespace {
+
+using enum op::Binary::Kind;
 
 Activation activationNamed(const std::string& name) {
     static const std::map<std::string, Activation> kActivations{{"leaky", {Function::LeakyRelu, 0.1F}},

@@ -55,7 +55,7 @@ Annotation reshaped(Annotation whole, const QPolygonF& points, const QString& te
     return whole;
 }
 
-bool isWide(QChar character) {
+bool joinsWithoutSpace(QChar character) {
     return character.unicode() >= 0x2E80 && character.script() != QChar::Script_Hangul;
 }
 
@@ -184,8 +184,8 @@ Annotation mergeShapes(const Annotations& shapes, QSize image) {
     for (const Annotation& shape : std::as_const(ordered)) {
         all += outlineOf(shape);
         widest = std::ranges::max(widest, quadOf(shape), {}, widthOf);
-        const bool joins =
-            text.isEmpty() || shape.text.isEmpty() || (isWide(text.back()) && isWide(shape.text.front()));
+        const bool joins = text.isEmpty() || shape.text.isEmpty() ||
+                           (joinsWithoutSpace(text.back()) && joinsWithoutSpace(shape.text.front()));
         text += (joins ? "" : " ") + shape.text;
     }
     const QTransform frame = frameOf(polygonOf(widest));
