@@ -49,6 +49,8 @@ function(register_test name program)
         "GLYPHSCOPE_SYSTEM_ROOT=a machine with no GPU"
         LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/leaks.supp:print_suppressions=0
         OCL_ICD_VENDORS=pocl.icd
+        # Tests run side by side, where a spinning thread would only hold up the others.
+        OMP_WAIT_POLICY=passive
         XDG_CACHE_HOME=${PROJECT_SOURCE_DIR}/build/test-cache
         QT_QPA_PLATFORM=offscreen:configfile=${PROJECT_SOURCE_DIR}/tests/frontends/screen.json
         QTEST_FUNCTION_TIMEOUT=900000
@@ -59,7 +61,8 @@ endfunction()
 function(add_qt_test path)
     cmake_path(GET path FILENAME name)
     add_executable(${name}_test ${path}_test.cpp)
-    set_target_properties(${name}_test PROPERTIES AUTOMOC ON RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+    set_target_properties(${name}_test PROPERTIES
+        AUTOMOC ON UNITY_BUILD OFF RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
     target_link_libraries(${name}_test PRIVATE glyphscope_test_support ${ARGN})
     add_dependencies(${name}_test glyphscope_plugins)
     register_test(${name} ${name}_test)
