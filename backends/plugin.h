@@ -13,7 +13,7 @@
 
 namespace glyphscope {
 
-inline constexpr int kPluginAbi = 6;
+inline constexpr int kPluginAbi = 9;
 
 /// What a plugin's one exported function, `extern "C" const PluginEntry* glyphscopePlugin()`, returns.
 struct PluginEntry {

@@ -80,6 +80,10 @@ void combine(const Operands& io, Operation operation) {
     }
 }
 
+double nearestMultiple(const Activation& rounding, double x) {
+    return std::nearbyint(std::clamp(static_cast<float>(x / rounding.alpha), rounding.beta, rounding.beta + 255));
+}
+
 } // namespace
 
 double activate(const Activation& activation, double x) {
@@ -98,6 +102,10 @@ double activate(const Activation& activation, double x) {
     case Function::Gelu: return x / 2 * std::erfc(-x / std::numbers::sqrt2);
     case Function::GeluTanh:
         return x / 2 * (1 + std::tanh(std::sqrt(2 / std::numbers::pi) * (x + 0.044715 * x * x * x)));
+    case Function::Quantise: return nearestMultiple(activation, x) * alpha;
+    case Function::Lookup:
+        return std::isnan(x) ? x
+                             : activation.table->at(static_cast<std::size_t>(nearestMultiple(activation, x) - beta));
     case Function::Mish: return x * std::tanh(softplus(x));
     case Function::Elu: return x < 0 ? alpha * std::expm1(x) : x;
     case Function::Softplus: return softplus(x);

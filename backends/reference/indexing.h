@@ -9,16 +9,37 @@ namespace glyphscope::reference {
 /// Maps an element of `target` to the element of `source` that is broadcast to it.
 class BroadcastIndex {
 public:
-    BroadcastIndex(const Shape& source, const Shape& target)
-        : target_(target), strides_(broadcastStrides(source, stridesOf(source), target.size())),
-          same_(source == target) {}
+    BroadcastIndex(const Shape& source, const Shape& target) {
+        const Shape strides = broadcastStrides(source, stridesOf(source), target.size());
+        for (std::size_t axis = target.size(); axis-- > 0;) {
+            if (!axes_.empty() && strides[axis] == axes_.back().stride * axes_.back().size) {
+                axes_.back().size *= target[axis];
+            } else if (target[axis] != 1) {
+                axes_.push_back({target[axis], strides[axis]});
+            }
+        }
+    }
 
-    Dim operator()(Dim index) const { return same_ ? index : offsetAt(index, target_, strides_); }
+    Dim operator()(Dim index) const {
+        Dim offset = 0;
+        for (const Axis& axis : axes_) {
+            if (index < axis.size) {
+                return offset + index * axis.stride;
+            }
+            offset += index % axis.size * axis.stride;
+            index /= axis.size;
+        }
+        return offset;
+    }
 
 private:
-    Shape target_;
-    Shape strides_;
-    bool same_;
+    struct Axis {
+        Dim size;
+        Dim stride;
+    };
+
+    /// The innermost first. Neighbours that can be walked as one are joined, since each costs a division.
+    std::vector<Axis> axes_;
 };
 
 /// A tensor seen as independent lanes that run along axes [first, last).

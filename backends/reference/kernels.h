@@ -21,6 +21,8 @@ void compute(const op::Conv& conv, const Operands& io);
 void compute(const op::ConvTranspose& conv, const Operands& io);
 void compute(const op::MatMul& matMul, const Operands& io);
 void compute(const op::ExpandProject& pair, const Operands& io);
+void compute(const op::Attention& attention, const Operands& io);
+void compute(const op::Einsum& einsum, const Operands& io);
 void compute(const op::Lstm& lstm, const Operands& io);
 
 // elementwise.cpp
@@ -37,6 +39,7 @@ void compute(const op::Pool& pool, const Operands& io);
 void compute(const op::LayerNorm& norm, const Operands& io);
 void compute(const op::Softmax& softmax, const Operands& io);
 void compute(const op::Reduce& reduce, const Operands& io);
+void compute(const op::CumSum& sum, const Operands& io);
 void compute(const op::ArgExtreme& extreme, const Operands& io);
 void compute(const op::BestClass& best, const Operands& io);
 
@@ -54,7 +57,9 @@ void compute(const op::Slice& slice, const Operands& io);
 void compute(const op::Gather& gather, const Operands& io);
 void compute(const op::GatherElements& gather, const Operands& io);
 void compute(const op::GatherNd& gather, const Operands& io);
+/// The output of these two may be their first input.
 void compute(const op::ScatterNd& scatter, const Operands& io);
+void compute(const op::ScatterElements& scatter, const Operands& io);
 void compute(const op::GridSample& sample, const Operands& io);
 void compute(const op::Expand& expand, const Operands& io);
 void compute(const op::Tile& tile, const Operands& io);

@@ -1,6 +1,8 @@
 #include "backends/reference/indexing.h"
 #include "backends/reference/kernels.h"
 
+#include <cmath>
+
 namespace glyphscope::reference {
 namespace {
 
@@ -144,6 +146,58 @@ void compute(const op::ExpandProject& pair, const Operands& io) {
              io.outputs});
 }
 
+void compute(const op::Attention& attention, const Operands& io) {
+    using op::Attention;
+    AttentionInputs shapes{};
+    std::array<const float*, 6> data{};
+    for (std::size_t input = 0; input < shapes.size(); ++input) {
+        if (const Tensor* given = io.optional(input)) {
+            shapes.at(input) = &given->shape();
+            data.at(input) = given->floats().data();
+        }
+    }
+    const AttentionGeometry sizes = attentionGeometry(attention, shapes);
+    std::vector<double> scores(sizes.keys);
+    // A lane is one head of one query.
+    for (Dim lane = 0; lane < elementCount(sizes.batch) * sizes.queries * sizes.heads; ++lane) {
+        const Dim head = lane % sizes.heads;
+        const Dim query = lane / sizes.heads % sizes.queries;
+        const auto matrixOf = [&](std::size_t input) {
+            return data.at(input) +
+                   offsetAt(lane / sizes.heads / sizes.queries, sizes.batch, sizes.batchStrides.at(input));
+        };
+        const float* own = matrixOf(0) + (query * sizes.heads + head) * sizes.depth;
+        const float* keys = matrixOf(1) + head * sizes.depth * sizes.keyDepthStride;
+        for (Dim key = 0; key < sizes.keys; ++key) {
+            double& score = scores[key];
+            score = 0;
+            for (Dim k = 0; k < sizes.depth; ++k) {
+                score += double{attention.scale} * own[k] * keys[key * sizes.keyStride + k * sizes.keyDepthStride];
+            }
+            if (data[Attention::kBiasInput] != nullptr) {
+                score += matrixOf(Attention::kBiasInput)[query * sizes.biasStride + head * sizes.keys + key];
+            }
+            if (sizes.keyRows > 0) {
+                score += data[Attention::kRowInput][lane * sizes.keyRows + key / sizes.keyColumns];
+                score += data[Attention::kColumnInput][lane * sizes.keyColumns + key % sizes.keyColumns];
+            }
+        }
+        const double highest = std::ranges::max(scores);
+        double total = 0;
+        std::vector<double> sums(sizes.valueDepth);
+        const float* values = matrixOf(2) + head * sizes.valueDepth;
+        for (Dim key = 0; key < sizes.keys; ++key) {
+            const double share = std::exp(scores[key] - highest);
+            total += share;
+            for (Dim k = 0; k < sizes.valueDepth; ++k) {
+                sums[k] += share * values[key * sizes.heads * sizes.valueDepth + k];
+            }
+        }
+        std::ranges::transform(sums, io.out().floats().begin() + lane * sizes.valueDepth,
+                               [total](double sum) { return static_cast<float>(sum / total); });
+    }
+}
+
 void compute(const op::MatMul& matMul, const Operands& io) {
     const ProductGeometry product = productGeometry(matMul, io.in(0).shape(), io.in(1).shape());
     const Dim rows = product.rows;
@@ -164,6 +218,27 @@ void compute(const op::MatMul& matMul, const Operands& io) {
         }
     }
     finish(matMul.epilogue, sums, product.output, 1, io);
+}
+
+void compute(const op::Einsum& einsum, const Operands& io) {
+    std::vector<Shape> shapes(io.inputs.size());
+    std::ranges::transform(io.inputs, shapes.begin(), &Tensor::shape);
+    const EinsumGeometry geometry = einsumGeometry(einsum, shapes);
+    const Dim terms = elementCount(geometry.walk, geometry.output.size(), geometry.walk.size());
+    withElementType(io.out().type(), [&]<typename T>(T) {
+        for (Dim i = 0; i < io.out().count(); ++i) {
+            double sum = 0;
+            for (Dim place = i * terms; place < (i + 1) * terms; ++place) {
+                double product = 1;
+                for (std::size_t input = 0; input < shapes.size(); ++input) {
+                    product *= static_cast<double>(
+                        io.in(input).values<T>()[offsetAt(place, geometry.walk, geometry.strides[input])]);
+                }
+                sum += product;
+            }
+            io.out().values<T>()[i] = convert<T>(sum);
+        }
+    });
 }
 
 void compute(const op::Lstm& lstm, const Operands& io) {

@@ -1,5 +1,6 @@
 #include "backends/reference/indexing.h"
 #include "backends/reference/kernels.h"
+
 #include <utility>
 
 namespace glyphscope::reference {
@@ -78,6 +79,26 @@ void forEachAddressed(const Tensor& tensor, const Tensor& indices, Visitor visit
     }
 }
 
+void startFromFirstInput(const Operands& io) {
+    if (io.out().bytes().data() != io.in(0).bytes().data()) {
+        std::ranges::copy(io.in(0).bytes(), io.out().bytes().begin());
+    }
+}
+
+template <typename T>
+T scattered(op::ScatterElements::Reduction reduction, T old, T update) {
+    using enum op::ScatterElements::Reduction;
+    using Wide = std::conditional_t<std::is_same_v<T, float>, float, std::uint64_t>; // Integers wrap around.
+    switch (reduction) {
+    case None: break;
+    case Add: return convert<T>(static_cast<Wide>(old) + static_cast<Wide>(update));
+    case Mul: return convert<T>(static_cast<Wide>(old) * static_cast<Wide>(update));
+    case Min: return std::min(old, update);
+    case Max: return std::max(old, update);
+    }
+    return update;
+}
+
 } // namespace
 
 void compute(const op::Resize& resize, const Operands& io) {
@@ -154,11 +175,28 @@ void compute(const op::GatherNd& /*gather*/, const Operands& io) {
 }
 
 void compute(const op::ScatterNd& /*scatter*/, const Operands& io) {
-    std::ranges::copy(io.in(0).bytes(), io.out().bytes().begin());
+    startFromFirstInput(io);
     const std::byte* next = io.in(2).bytes().data();
     forEachAddressed(io.out(), io.in(1), [&](std::span<std::byte> part) {
         std::copy_n(next, part.size(), part.begin());
         next += part.size();
+    });
+}
+
+void compute(const op::ScatterElements& scatter, const Operands& io) {
+    startFromFirstInput(io);
+    const std::size_t axis = axisIndex(scatter.axis, io.out().rank());
+    Shape strides = stridesOf(io.out().shape());
+    const Dim stride = std::exchange(strides[axis], 0);
+    withElementType(io.out().type(), [&]<typename T>(T) {
+        const std::span<const Dim> indices = io.in(1).ints();
+        const std::span<const T> updates = io.in(2).values<T>();
+        const std::span<T> out = io.out().values<T>();
+        for (Dim i = 0; i < std::ssize(indices); ++i) {
+            T& target =
+                out[offsetAt(i, io.in(1).shape(), strides) + positionIn(indices[i], io.out().shape()[axis]) * stride];
+            target = scattered(scatter.reduction, target, updates[i]);
+        }
     });
 }
 

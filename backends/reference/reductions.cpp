@@ -143,6 +143,22 @@ void compute(const op::Reduce& reduce, const Operands& io) {
     });
 }
 
+void compute(const op::CumSum& sum, const Operands& io) {
+    const std::size_t axis = axisIndex(io.in(1).ints()[0], io.in(0).rank());
+    const Lanes lanes(io.in(0).shape(), axis, axis + 1);
+    withElementType(io.out().type(), [&]<typename T>(T) {
+        for (Dim lane = 0; lane < lanes.count; ++lane) {
+            double total = 0;
+            for (Dim i = 0; i < lanes.length; ++i) {
+                const Dim place = lanes.at(lane, sum.reverse ? lanes.length - 1 - i : i);
+                const double before = total;
+                total += static_cast<double>(io.in(0).values<T>()[place]);
+                io.out().values<T>()[place] = convert<T>(sum.exclusive ? before : total);
+            }
+        }
+    });
+}
+
 void compute(const op::ArgExtreme& extreme, const Operands& io) {
     const std::size_t axis = axisIndex(extreme.axis, io.in(0).rank());
     const Lanes lanes(io.in(0).shape(), axis, axis + 1);

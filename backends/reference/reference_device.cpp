@@ -80,6 +80,8 @@ void evaluate(const Op& operation, std::span<const Tensor* const> inputs, std::s
         [&]<typename T>(const T& typed) {
             if constexpr (ViewOp<T>) {
                 std::ranges::copy(io.in(0).bytes(), io.out().bytes().begin());
+            } else if constexpr (std::is_same_v<T, op::Loop> || std::is_same_v<T, op::If>) {
+                fail(ErrorKind::Backend, "only the interpreter runs loops and branches");
             } else if constexpr (!std::is_same_v<T, op::ShapeOf>) { // Its shape rule gives its result.
                 compute(typed, io);
             }

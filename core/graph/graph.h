@@ -21,6 +21,8 @@ struct Node {
     std::vector<std::string> sources{};
     /// The line of the training code that made the layer, if the file tells.
     std::string origin{};
+    /// In a quantised model's product: the input holds 256 multiples of this, and each channel's weights fit a byte.
+    float inputStep = 0;
 
     ValueId input(std::size_t index) const { return index < inputs.size() ? inputs[index] : kAbsent; }
     template <typename T>
@@ -50,6 +52,7 @@ struct Graph {
     std::map<std::string, std::string> metadata;
     /// The format and its version, for people.
     std::string format;
+    bool isQuantised = false; ///< It rounds its tensors to bytes.
 
     std::size_t valueCount() const { return constants.size(); }
     /// Null unless `value` is a constant.

@@ -18,14 +18,7 @@ void evaluateInto(const Op& operation, const InputInfos& inputs, std::vector<Ten
     }
     std::vector<Tensor> results;
     for (TensorInfo& output : outputs) {
-        Dim most = kMostEvaluatedElements;
-        for (const Tensor* operand : operands) {
-            most = std::max(most, operand != nullptr ? operand->count() : 0);
-        }
-        if (elementCount(output.shape) > most) {
-            fail(ErrorKind::Limit, "it would make a constant of shape ", toString(output.shape), ", and the limit is ",
-                 most, " elements");
-        }
+        checkEvaluatedSize(output.shape, operands);
         output.known = std::make_shared<const Tensor>(results.emplace_back(output.type, output.shape));
     }
     evaluate(operation, operands, results);
@@ -42,6 +35,17 @@ std::string describe(const Node& node, const InputInfos& inputs) {
 }
 
 } // namespace
+
+void checkEvaluatedSize(const Shape& output, std::span<const Tensor* const> operands) {
+    Dim most = kMostEvaluatedElements;
+    for (const Tensor* operand : operands) {
+        most = std::max(most, operand != nullptr ? operand->count() : 0);
+    }
+    if (elementCount(output) > most) {
+        fail(ErrorKind::Limit, "it would make a constant of shape ", toString(output), ", and the limit is ", most,
+             " elements");
+    }
+}
 
 ValueInfos constantInfos(const Graph& graph) {
     ValueInfos infos(graph.valueCount());
@@ -82,7 +86,7 @@ ValueInfos inferShapes(const Graph& graph, std::span<const Shape> inputShapes, H
     for (const Node& node : graph.nodes) {
         const auto isLate = [&](ValueId value) { return value != kAbsent && infos[value].late; };
         const bool countsData = node.as<op::NonZero>() != nullptr && graph.constant(node.input(0)) == nullptr;
-        if (!countsData && std::ranges::none_of(node.inputs, isLate)) {
+        if (!countsData && !isControlFlow(node.op) && std::ranges::none_of(node.inputs, isLate)) {
             inferNode(node, infos, evaluate);
             continue;
         }

@@ -16,6 +16,9 @@ using ValueInfos = std::vector<TensorInfo>;
 /// Entries for the graph's constants; the others are left empty.
 ValueInfos constantInfos(const Graph& graph);
 
+/// Throws if the host would have to make a larger tensor than any real network needs. Absent operands are null.
+void checkEvaluatedSize(const Shape& output, std::span<const Tensor* const> operands);
+
 /// Fills in the entries of a node's outputs, with their contents if all its inputs are known.
 /// Errors name the node and the shapes of its inputs.
 void inferNode(const Node& node, ValueInfos& infos, HostEvaluator evaluate);

@@ -18,6 +18,18 @@ Dim ParameterCounter::take(const Node& node) {
     for (const ValueId value : node.inputs) {
         count += value == kAbsent ? 0 : std::exchange(uncounted_[value], 0);
     }
+    const auto addThoseOf = [&count](const Graph& inner) {
+        ParameterCounter counter(inner);
+        for (const Node& each : inner.nodes) {
+            count += counter.take(each);
+        }
+    };
+    if (const auto* loop = node.as<op::Loop>()) {
+        addThoseOf(*loop->body);
+    } else if (const auto* choice = node.as<op::If>()) {
+        addThoseOf(*choice->branches[0]);
+        addThoseOf(*choice->branches[1]);
+    }
     return node.as<op::Resize>() != nullptr ? 0 : count;
 }
 
@@ -39,6 +51,11 @@ double flopsOf(const Node& node, const ValueInfos& infos) {
     if (const auto* product = node.as<op::MatMul>()) {
         const std::size_t inner = shape(0).size() - (product->transposeA && shape(0).size() > 1 ? 2 : 1);
         return 2 * outputs * cells(0, inner, inner + 1);
+    }
+    if (node.as<op::Attention>() != nullptr) {
+        const auto widths = static_cast<double>(shape(0).back() + shape(2).back());
+        const auto valueWidth = static_cast<double>(std::max<Dim>(shape(2).back(), 1));
+        return 2 * outputs / valueWidth * static_cast<double>(shape(2).end()[-2]) * widths;
     }
     if (node.as<op::ExpandProject>() != nullptr) {
         return 2 * cells(0, 0, 1) * cells(0, 2, 4) * (cells(1, 0, 2) + cells(op::ExpandProject::kProjectInput, 0, 2));

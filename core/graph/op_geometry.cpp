@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 
 #include <cmath>
+#include <map>
 #include <numeric>
 
 namespace glyphscope {
@@ -76,6 +77,17 @@ std::span<const Dim> intsOf(const Tensor* tensor) {
     return tensor != nullptr ? tensor->ints() : std::span<Dim>();
 }
 
+/// An axis is known by its letter. The `unnamed` ones under the dots count down from -1, from the right.
+Shape einsumLabelsOf(const std::string& term, Dim unnamed) {
+    Shape labels;
+    for (const char letter : term) {
+        for (Dim count = letter == '.' ? unnamed : 1; count > 0; --count) {
+            labels.push_back(letter == '.' ? -count : letter);
+        }
+    }
+    return labels;
+}
+
 } // namespace
 
 Sweeps sweepsOf(const Window& window, const Pair& kernel, const Shape& input) {
@@ -122,6 +134,97 @@ ProductGeometry productGeometry(const op::MatMul& matMul, Shape a, Shape b) {
         product.output.push_back(product.columns);
     }
     return product;
+}
+
+AttentionGeometry attentionGeometry(const op::Attention& attention, const AttentionInputs& inputs) {
+    using op::Attention;
+    const std::span matrices = std::span(inputs).first(inputs[Attention::kBiasInput] != nullptr ? 4 : 3);
+    AttentionGeometry geometry;
+    for (const Shape* shape : matrices) {
+        require(shape != nullptr && shape->size() >= 2, "queries, keys, values and a bias need 2 dimensions or more");
+        geometry.batch = broadcast(geometry.batch, {shape->begin(), shape->end() - 2});
+    }
+    for (std::size_t input = 0; input < geometry.batchStrides.size(); ++input) {
+        const Shape shape = input < matrices.size() ? *matrices[input] : Shape{1, 1};
+        Shape& strides = geometry.batchStrides.at(input);
+        strides = broadcastStrides(shape, stridesOf(shape), geometry.batch.size() + 2);
+        strides.resize(geometry.batch.size());
+    }
+    const auto sidesOf = [&](std::size_t input) { return Pair{inputs.at(input)->end()[-2], inputs.at(input)->back()}; };
+    const auto [queries, width] = sidesOf(0);
+    const auto [keys, valueWidth] = sidesOf(2);
+    const Dim heads = attention.heads;
+    require(heads > 0 && keys > 0 && width > 0 && width % heads == 0 && valueWidth % heads == 0 &&
+                sidesOf(1) == (attention.transposedKeys ? Pair{width, keys} : Pair{keys, width}),
+            "the queries, keys and values do not fit each other and ", heads, " heads");
+    geometry.heads = heads;
+    geometry.queries = queries;
+    geometry.keys = keys;
+    geometry.depth = width / heads;
+    geometry.valueDepth = valueWidth / heads;
+    geometry.keyStride = attention.transposedKeys ? 1 : width;
+    geometry.keyDepthStride = attention.transposedKeys ? keys : 1;
+    geometry.output = geometry.batch;
+    geometry.output.insert(geometry.output.end(), {queries, valueWidth});
+    if (inputs[Attention::kBiasInput] != nullptr) {
+        const auto [rows, columns] = sidesOf(Attention::kBiasInput);
+        require((rows == queries || rows == 1) && columns == heads * keys, "the terms do not fit the scores");
+        geometry.biasStride = rows == 1 ? 0 : columns;
+    }
+    const Shape* rowTerms = inputs[Attention::kRowInput];
+    const Shape* columnTerms = inputs[Attention::kColumnInput];
+    if (rowTerms != nullptr || columnTerms != nullptr) {
+        const Dim lanes = elementCount(geometry.output, 0, geometry.output.size() - 1) * heads;
+        const auto termsEach = [&](const Shape* terms) {
+            return terms != nullptr && lanes > 0 && elementCount(*terms) % lanes == 0 ? elementCount(*terms) / lanes
+                                                                                      : 0;
+        };
+        geometry.keyRows = termsEach(rowTerms);
+        geometry.keyColumns = termsEach(columnTerms);
+        require(geometry.keyRows * geometry.keyColumns == keys, "the terms do not fit the scores");
+    }
+    return geometry;
+}
+
+EinsumGeometry einsumGeometry(const op::Einsum& einsum, const std::vector<Shape>& inputs) {
+    require(einsum.terms.size() == inputs.size(), "the equation needs one term for each input");
+    std::vector<Shape> labels;
+    std::map<Dim, Dim> sizes;
+    Dim mostUnnamed = 0;
+    for (const std::string& term : einsum.terms) {
+        const Shape& shape = inputs[labels.size()];
+        const Dim unnamed = term.find('.') != std::string::npos ? std::ssize(shape) - std::ssize(term) + 1 : 0;
+        mostUnnamed = std::max(mostUnnamed, unnamed);
+        require(labels.emplace_back(einsumLabelsOf(term, unnamed)).size() == shape.size(),
+                "a term of the equation does not fit its input's rank");
+        for (std::size_t axis = 0; axis < shape.size(); ++axis) {
+            Dim& size = sizes.try_emplace(labels.back()[axis], 1).first->second;
+            size = broadcast({size}, {shape[axis]}).front();
+        }
+    }
+
+    EinsumGeometry geometry;
+    Shape order = einsumLabelsOf(einsum.result, mostUnnamed);
+    for (const Dim label : order) {
+        const auto size = sizes.extract(label);
+        require(!size.empty(), "each letter of the equation's result must come from a term, and only once");
+        geometry.output.push_back(size.mapped());
+    }
+    geometry.walk = geometry.output;
+    for (const auto& [label, size] : sizes) {
+        order.push_back(label);
+        geometry.walk.push_back(size);
+    }
+    elementCount(geometry.walk);
+    for (const Shape& shape : inputs) {
+        const Shape& own = labels[geometry.strides.size()];
+        const Shape dense = stridesOf(shape);
+        Shape& strides = geometry.strides.emplace_back(order.size());
+        for (std::size_t axis = 0; axis < shape.size(); ++axis) {
+            strides[std::ranges::find(order, own[axis]) - order.begin()] += shape[axis] == 1 ? 0 : dense[axis];
+        }
+    }
+    return geometry;
 }
 
 Dim offsetAt(Dim index, const Shape& shape, const Shape& strides) {

@@ -56,6 +56,38 @@ struct ProductGeometry {
 };
 
 ProductGeometry productGeometry(const op::MatMul& matMul, Shape a, Shape b);
+
+/// An Attention as a batch. Strides count elements, and are 0 where an operand is broadcast.
+struct AttentionGeometry {
+    Shape batch;
+    std::array<Shape, 4> batchStrides; ///< Of the queries, keys, values and bias.
+    Dim heads = 1;
+    Dim queries = 0;
+    Dim keys = 0;
+    Dim depth = 0;      ///< Of a head's queries and keys,
+    Dim valueDepth = 0; ///< and of its values.
+    Dim keyStride = 0;
+    Dim keyDepthStride = 0;
+    Dim biasStride = 0; ///< From one query to the next.
+    Dim keyRows = 0;    ///< These two are 0 without terms for them.
+    Dim keyColumns = 0;
+    Shape output;
+};
+
+/// The shapes of all six inputs; null for those that are left out.
+using AttentionInputs = std::array<const Shape*, 6>;
+
+AttentionGeometry attentionGeometry(const op::Attention& attention, const AttentionInputs& inputs);
+
+/// An Einsum as one walk through the output's axes, and then through those that are summed over.
+struct EinsumGeometry {
+    Shape output;
+    Shape walk;
+    std::vector<Shape> strides; ///< For each input, along the walk.
+};
+
+EinsumGeometry einsumGeometry(const op::Einsum& einsum, const std::vector<Shape>& inputs);
+
 /// The offset of the `index`th element, counted row-major through `shape`, under `strides`.
 Dim offsetAt(Dim index, const Shape& shape, const Shape& strides);
 

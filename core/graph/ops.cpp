@@ -1,13 +1,16 @@
 #include "core/graph/ops.h"
 
+#include "core/graph/graph.h"
+
 namespace glyphscope {
 namespace {
 
-constexpr std::array kFunctionNames{"Identity",  "Relu",  "LeakyRelu", "Clip",     "Sigmoid",    "Tanh", "HardSigmoid",
-                                    "HardSwish", "Swish", "Gelu",      "GeluTanh", "Mish",       "Elu",  "Softplus",
-                                    "Erf",       "Exp",   "Log",       "Sqrt",     "Reciprocal", "Neg",  "Abs",
-                                    "Sign",      "Floor", "Ceil",      "Round",    "Sin",        "Cos",  "Not"};
-static_assert(kFunctionNames.size() == static_cast<std::size_t>(Function::Not) + 1);
+constexpr std::array kFunctionNames{"Identity",    "Relu",       "LeakyRelu", "Clip", "Sigmoid",  "Tanh",
+                                    "HardSigmoid", "HardSwish",  "Swish",     "Gelu", "GeluTanh", "Quantise",
+                                    "Mish",        "Elu",        "Softplus",  "Erf",  "Exp",      "Log",
+                                    "Sqrt",        "Reciprocal", "Neg",       "Abs",  "Sign",     "Floor",
+                                    "Ceil",        "Round",      "Sin",       "Cos",  "Not",      "Lookup"};
+static_assert(kFunctionNames.size() == static_cast<std::size_t>(Function::Lookup) + 1);
 
 constexpr std::array kBinaryNames{"Add", "Sub",   "Mul",  "Div",         "Pow",     "Min",
                                   "Max", "Mod",   "FMod", "PRelu",       "And",     "Or",
@@ -31,6 +34,10 @@ bool isView(const Op& operation) {
     return std::visit([]<typename T>(const T&) { return ViewOp<T>; }, operation);
 }
 
+bool isControlFlow(const Op& operation) {
+    return std::holds_alternative<op::Loop>(operation) || std::holds_alternative<op::If>(operation);
+}
+
 std::string_view nameOf(Function function) {
     return kFunctionNames.at(static_cast<std::size_t>(function));
 }
@@ -52,6 +59,12 @@ const std::vector<std::string_view>& operatorNames() {
 std::size_t outputCount(const Op& operation) {
     if (const auto* split = std::get_if<op::Split>(&operation)) {
         return split->parts;
+    }
+    if (const auto* loop = std::get_if<op::Loop>(&operation)) {
+        return loop->body->outputs.size() - 1;
+    }
+    if (const auto* choice = std::get_if<op::If>(&operation)) {
+        return choice->branches[0]->outputs.size();
     }
     if (std::holds_alternative<op::Lstm>(operation)) {
         return 3;

@@ -11,7 +11,9 @@
 
 namespace glyphscope {
 
-/// Functions of one element. Those up to Mish are activations, which an Epilogue may hold.
+struct Graph;
+
+/// Functions of one element. Those up to Mish are activations, which an Epilogue may hold, and so is Lookup.
 enum class Function {
     Identity,
     Relu,
@@ -24,6 +26,7 @@ enum class Function {
     Swish,
     Gelu,
     GeluTanh,
+    Quantise, ///< To the nearest of the 256 multiples of alpha from beta * alpha on.
     Mish,
     Elu,
     Softplus,
@@ -41,15 +44,19 @@ enum class Function {
     Sin,
     Cos,
     Not,
+    Lookup, ///< Quantise, and then the table's entry for that multiple. See Device::looksUpActivations().
 };
 
 struct Activation {
+    using Table = std::array<float, 256>;
+
     Function function = Function::Identity;
     float alpha = 0;
     float beta = 0;
+    std::shared_ptr<const Table> table{};
 
     bool isIdentity() const { return function == Function::Identity; }
-    bool fitsEpilogue() const { return function <= Function::Mish; }
+    bool fitsEpilogue() const { return function <= Function::Mish || function == Function::Lookup; }
 };
 
 /// What follows a convolution or matrix product in the same pass over memory:
@@ -119,6 +126,22 @@ struct ExpandProject {
     static constexpr std::size_t kHiddenBiasInput = 5;
     Activation hidden{};
     Epilogue epilogue{};
+};
+
+/// softmax(scale * queries * keys' + terms) * values for each head, with no tensor of scores. In every operand's last
+/// axis, the heads stand side by side. Leading axes broadcast.
+/// queries [..., Q, heads * D], keys [..., K, heads * D], values [..., K, heads * E], bias [..., Q, heads * K]?,
+/// row terms?, column terms?
+/// The last two are for keys on a grid. They have any shape with the elements of [..., Q, heads, rows or columns], and
+/// a key gets the term of its row and that of its column.
+struct Attention {
+    static constexpr std::string_view kName = "Attention";
+    static constexpr std::size_t kBiasInput = 3;
+    static constexpr std::size_t kRowInput = 4;
+    static constexpr std::size_t kColumnInput = 5;
+    Dim heads = 1;
+    float scale = 1;
+    bool transposedKeys = false; ///< They are [..., heads * D, K].
 };
 
 struct Pool {
@@ -202,6 +225,13 @@ struct Reduce {
     Dim firstAxis = 0;
 };
 
+/// x, axis
+struct CumSum {
+    static constexpr std::string_view kName = "CumSum";
+    bool exclusive = false;
+    bool reverse = false;
+};
+
 struct ArgExtreme {
     static constexpr std::string_view kName = "ArgExtreme";
     Dim axis = 0;
@@ -241,8 +271,8 @@ struct Suppress {
     bool centred = false; ///< Boxes are centre and size. Otherwise two opposite corners.
 };
 
-/// The indices [rank, count] of the elements that are not zero. It is the only operator whose output's shape
-/// depends on the data: see core/graph/tail.h.
+/// The indices [rank, count] of the elements that are not zero. Its output's shape depends on the data: see
+/// core/graph/tail.h.
 struct NonZero {
     static constexpr std::string_view kName = "NonZero";
 };
@@ -341,6 +371,21 @@ struct ScatterNd {
     static constexpr std::string_view kName = "ScatterND";
 };
 
+/// x, indices of the same rank, updates of the indices' shape
+struct ScatterElements {
+    static constexpr std::string_view kName = "ScatterElements";
+    enum class Reduction { None, Add, Mul, Min, Max };
+    Dim axis = 0;
+    Reduction reduction = Reduction::None;
+};
+
+/// One input for each term. A term has a letter for each axis, and at most one '.' for any number of axes.
+struct Einsum {
+    static constexpr std::string_view kName = "Einsum";
+    std::vector<std::string> terms{};
+    std::string result{};
+};
+
 /// x, shape
 struct Expand {
     static constexpr std::string_view kName = "Expand";
@@ -370,6 +415,25 @@ struct ShapeOf {
     Dim end = std::numeric_limits<Dim>::max();
 };
 
+// No backend sees these two either: they belong to the Tail.
+
+/// most rounds?, condition?, the first values of those that are carried, then what else the body reads.
+/// The body takes the round's number in place of the first, and otherwise the same. It gives the next condition, the
+/// next carried values, and then any values to collect. The loop gives the last carried values, and the collected
+/// ones stacked. Without a condition, the body's is ignored.
+struct Loop {
+    static constexpr std::string_view kName = "Loop";
+    static constexpr std::size_t kFirstCarried = 2;
+    std::shared_ptr<const Graph> body{};
+    std::size_t carried = 0;
+};
+
+/// condition, the inputs of the first branch, those of the second. Both have equally many outputs.
+struct If {
+    static constexpr std::string_view kName = "If";
+    std::array<std::shared_ptr<const Graph>, 2> branches{}; ///< For true, and for false.
+};
+
 } // namespace op
 
 using Op =
@@ -377,7 +441,8 @@ using Op =
                  op::ChannelAffine, op::LayerNorm, op::Softmax, op::Reduce, op::ArgExtreme, op::BestClass, op::Resize,
                  op::Lstm, op::Reshape, op::Flatten, op::Squeeze, op::Unsqueeze, op::Transpose, op::Concat, op::Split,
                  op::Slice, op::Gather, op::Expand, op::Tile, op::Pad, op::Range, op::ShapeOf, op::GridSample, op::TopK,
-                 op::Suppress, op::NonZero, op::GatherElements, op::GatherNd, op::ScatterNd, op::ExpandProject>;
+                 op::Suppress, op::NonZero, op::GatherElements, op::GatherNd, op::ScatterNd, op::ExpandProject,
+                 op::ScatterElements, op::Einsum, op::CumSum, op::Loop, op::If, op::Attention>;
 
 /// Operators that give their input's elements another shape, and so cost nothing.
 template <typename T>
@@ -385,6 +450,7 @@ concept ViewOp = std::is_same_v<T, op::Reshape> || std::is_same_v<T, op::Flatten
                  std::is_same_v<T, op::Unsqueeze>;
 
 bool isView(const Op& operation);
+bool isControlFlow(const Op& operation);
 std::string_view nameOf(Function function);
 std::string_view nameOf(const Op& operation);
 /// All that the function above can give.

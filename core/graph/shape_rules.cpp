@@ -111,6 +111,14 @@ Outputs rule(const op::ExpandProject& /*pair*/, const Inputs& in) {
     return withEpilogue(in, {x[0], project[0], x[2], x[3]}, project[0]);
 }
 
+Outputs rule(const op::Attention& attention, const Inputs& in) {
+    AttentionInputs shapes{};
+    for (std::size_t input = 0; input < shapes.size(); ++input) {
+        shapes.at(input) = in.has(input) ? &in.floats(input) : nullptr;
+    }
+    return single(DataType::Float, attentionGeometry(attention, shapes).output);
+}
+
 Outputs rule(const op::Pool& pool, const Inputs& in) {
     const Shape& x = in.floats(0);
     const Sweeps sweeps = sweepsOf(pool.window, pool.kernel, x);
@@ -181,6 +189,11 @@ Shape reducedShape(const Shape& input, const op::Reduce& reduce) {
 
 Outputs rule(const op::Reduce& reduce, const Inputs& in) {
     return single(in[0].type, reducedShape(in[0].shape, reduce));
+}
+
+Outputs rule(const op::CumSum& /*sum*/, const Inputs& in) {
+    require(elementCount(in.ofType(1, DataType::Int)) == 1, "input ", 1, " must be one value");
+    return single(in[0].type, in[0].shape);
 }
 
 Outputs rule(const op::ArgExtreme& extreme, const Inputs& in) {
@@ -395,6 +408,21 @@ Outputs rule(const op::ScatterNd& /*scatter*/, const Inputs& in) {
     return single(in[0].type, in[0].shape);
 }
 
+Outputs rule(const op::ScatterElements& scatter, const Inputs& in) {
+    require(in.ofType(2, in[0].type) == rule(op::GatherElements{scatter.axis}, in).front().shape,
+            "the updates do not fit the indices");
+    return single(in[0].type, in[0].shape);
+}
+
+Outputs rule(const op::Einsum& einsum, const Inputs& in) {
+    require(in[0].type != DataType::Bool, "the inputs may not be ", nameOf(in[0].type));
+    std::vector<Shape> shapes(in.size());
+    for (std::size_t index = 0; index < shapes.size(); ++index) {
+        shapes[index] = in.ofType(index, in[0].type);
+    }
+    return single(in[0].type, einsumGeometry(einsum, shapes).output);
+}
+
 Outputs rule(const op::Expand& /*expand*/, const Inputs& in) {
     return single(in[0].type, broadcast(in[0].shape, in.list(1)));
 }
@@ -441,7 +469,29 @@ Outputs rule(const op::ShapeOf& shapeOf, const Inputs& in) {
     return {TensorInfo::of(std::make_shared<const Tensor>(Tensor::list(part)))};
 }
 
+template <typename T, typename... Types>
+constexpr bool kIsOneOf = (std::is_same_v<T, Types> || ...);
+
+template <typename T>
+    requires kIsOneOf<T, op::Loop, op::If>
+Outputs rule(const T& /*control*/, const Inputs& /*in*/) {
+    fail(ErrorKind::Unsupported, "its shapes are known only once it has run");
+}
+
 } // namespace
+
+bool decidesShape(const Op& operation, std::size_t input) {
+    return std::visit(
+        [input]<typename T>(const T&) {
+            if constexpr (kIsOneOf<T, op::Reshape, op::Squeeze, op::Unsqueeze, op::Split, op::Slice, op::Expand,
+                                   op::Tile, op::Pad, op::Resize, op::TopK>) {
+                return input > 0;
+            } else {
+                return kIsOneOf<T, op::Range, op::NonZero> || (std::is_same_v<T, op::Suppress> && input == 2);
+            }
+        },
+        operation);
+}
 
 std::vector<TensorInfo> applyShapeRule(const Op& operation, std::span<const TensorInfo* const> inputs) {
     Outputs outputs = std::visit([&](const auto& typed) { return rule(typed, Inputs(inputs)); }, operation);

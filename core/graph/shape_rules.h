@@ -20,4 +20,7 @@ struct TensorInfo {
 /// This is where operands are validated: kernels trust whatever passes here.
 std::vector<TensorInfo> applyShapeRule(const Op& operation, std::span<const TensorInfo* const> inputs);
 
+/// Whether the rule needs the contents of an input, and not only its type and shape.
+bool decidesShape(const Op& operation, std::size_t input);
+
 } // namespace glyphscope

@@ -37,6 +37,15 @@ Tensor Tensor::clone() const {
     return copy;
 }
 
+Tensor Tensor::reshaped(Shape shape) const {
+    if (elementCount(shape) != count_) {
+        checkCount(shape, count_);
+    }
+    Tensor view(type_, std::move(shape), data_);
+    view.storage_ = storage_;
+    return view;
+}
+
 void Tensor::checkCount(const Shape& shape, std::size_t count) {
     require(elementCount(shape) == static_cast<Dim>(count), "a tensor of shape ", toString(shape), " holds ", count,
             " values");

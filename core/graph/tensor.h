@@ -69,6 +69,10 @@ public:
 
     /// A copy that shares nothing.
     Tensor clone() const;
+    /// Shares the elements. Throws unless `shape` has as many.
+    Tensor reshaped(Shape shape) const;
+    /// Whether nothing else can see its elements.
+    bool isSoleOwner() const { return storage_.use_count() == 1; }
 
 private:
     static void checkCount(const Shape& shape, std::size_t count);

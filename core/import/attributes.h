@@ -9,10 +9,11 @@
 
 namespace glyphscope {
 
-/// An attribute of a kind that no supported operator has, such as a subgraph.
+/// An attribute of a kind that no supported operator has.
 struct OtherAttribute {};
+struct Subgraph;
 using Attribute = std::variant<OtherAttribute, Dim, float, std::string, std::vector<Dim>, std::vector<float>,
-                               std::vector<std::string>, Tensor>;
+                               std::vector<std::string>, Tensor, std::shared_ptr<Subgraph>>;
 using AttributeMap = std::map<std::string, Attribute>;
 
 /// A layer's attributes while it is translated. Reading one removes it, so those left over were not understood.

@@ -4,6 +4,15 @@
 
 namespace glyphscope {
 
+/// A loop's body or a branch. Its last inputs stand for `captured`, the values that it reads from the graph around it.
+struct Subgraph {
+    Graph graph{};
+    std::vector<ValueId> captured{};
+
+    /// Its own name for a value of `outer`. A constant stays one.
+    ValueId capture(const Graph& outer, ValueId value);
+};
+
 /// Adds the nodes that stand for one layer of a model. All of them take the layer's name.
 class Emitter {
 public:
@@ -25,6 +34,12 @@ public:
     ValueId slice(ValueId x, Dim axis, Dim start, Dim end);
     /// One of the sizes of `x`, as a list of one number.
     ValueId sizeOf(ValueId x, Dim axis) { return emit(op::Gather{}, {emit(op::ShapeOf{}, {x}), list({axis})}); }
+
+    /// 0, 1 and so on, for one of the axes of `x`.
+    ValueId positionsAlong(ValueId x, Dim axis) { return emit(op::Range{}, {list({0}), sizeOf(x, axis), list({1})}); }
+    /// Both throw if the graphs do not fit. `operands` are those of op::Loop, without what the body has captured.
+    ValueId emitLoop(Subgraph body, std::vector<ValueId> operands);
+    ValueId emitIf(ValueId condition, Subgraph whenTrue, Subgraph whenFalse);
 
     struct BatchNorm {
         ValueId scale;

@@ -70,7 +70,7 @@ void importDarknet(ImportedModel& model, const fs::path& weights, const ImportOp
     }
 }
 
-void importHuggingFace(ImportedModel& model, const fs::path& weights) {
+void importHuggingFace(ImportedModel& model, const fs::path& weights, const ImportOptions& options) {
     const huggingface::Config config = parseFile(model.file, kMaxTextBytes, huggingface::parseConfig);
     if (weights.empty()) {
         refuseCheckpointsIn(fs::absolute(model.file).parent_path());
@@ -79,7 +79,9 @@ void importHuggingFace(ImportedModel& model, const fs::path& weights) {
     model.graph = within(weights.string(), [&] {
         std::ifstream stream(weights, std::ios::binary);
         require(stream.is_open(), std::generic_category().message(errno));
-        return huggingface::buildNetwork(config, huggingface::Safetensors(stream));
+        return huggingface::buildNetwork(config, huggingface::Safetensors(stream),
+                                         options.wantsPromptNetwork ? huggingface::Part::Prompt
+                                                                    : huggingface::Part::Image);
     });
 }
 
@@ -100,7 +102,7 @@ ImportedModel importModel(const fs::path& path, const ImportOptions& options) {
     case ModelFormat::PaddleProgram:
     case ModelFormat::PaddleJson: importPaddle(model, weights, options); break;
     case ModelFormat::Darknet: importDarknet(model, weights, options); break;
-    case ModelFormat::HuggingFace: importHuggingFace(model, weights); break;
+    case ModelFormat::HuggingFace: importHuggingFace(model, weights, options); break;
     case ModelFormat::Tessdata: model.graph = parseFile(model.file, kMaxFileBytes, parseTessdata).graph; break;
     case ModelFormat::Onnx:
     case ModelFormat::Unknown:

@@ -11,6 +11,8 @@ struct ImportOptions {
     std::filesystem::path weights{};
     /// Without weights, Paddle and Darknet networks then get zeros.
     bool weightsAreOptional = false;
+    /// Of a Hugging Face model that takes prompts, the network for those and not the one for the image.
+    bool wantsPromptNetwork = false;
 };
 
 struct ImportedModel {

@@ -23,8 +23,8 @@ ValueInfos inferSample(const Graph& graph, HostEvaluator evaluate) {
 } // namespace
 
 Editor::Editor(Graph& graph, HostEvaluator evaluate)
-    : graph_(graph), samples_(inferSample(graph, evaluate)), producers_(graph.valueCount()), uses_(graph.valueCount()),
-      replaced_(graph.nodes.size()) {
+    : graph_(graph), evaluate_(evaluate), samples_(inferSample(graph, evaluate)), producers_(graph.valueCount()),
+      uses_(graph.valueCount()), replaced_(graph.nodes.size()) {
     for (const Node& node : graph.nodes) {
         countUses(node, 1);
         for (const ValueId value : node.outputs) {
@@ -70,23 +70,35 @@ const Node* Editor::producerIf(ValueId value, Function function) const {
 }
 
 const Tensor* Editor::weights(ValueId value) const {
-    const Tensor* constant = graph_.constant(value);
-    return constant != nullptr && constant->type() == DataType::Float ? constant : nullptr;
+    const Tensor* found = constant(value);
+    return found != nullptr && found->type() == DataType::Float ? found : nullptr;
 }
 
 std::optional<float> Editor::scalar(ValueId value, ValueId partner) const {
-    const Tensor* constant = weights(value);
+    const Tensor* number = weights(value);
     const Shape* shape = sampleShape(partner);
-    if (constant == nullptr || constant->count() != 1 || constant->rank() > (shape != nullptr ? shape->size() : 0)) {
+    if (number == nullptr || number->count() != 1 || number->rank() > (shape != nullptr ? shape->size() : 0)) {
         return std::nullopt;
     }
-    return constant->floats()[0];
+    return number->floats()[0];
 }
 
 ValueId Editor::addConstant(Tensor tensor) {
     producers_.push_back(nullptr);
     uses_.push_back(0);
     return graph_.addConstant(std::move(tensor));
+}
+
+bool Editor::isReadOnlyBy(ValueId value, const Node& reader) const {
+    return std::ranges::count(reader.inputs, value) == uses_[value];
+}
+
+Tensor Editor::resultOf(const Op& operation, const std::vector<Tensor>& operands, const Shape& shape) const {
+    std::vector<const Tensor*> inputs(operands.size());
+    std::ranges::transform(operands, inputs.begin(), [](const Tensor& operand) { return &operand; });
+    Tensor result(DataType::Float, shape);
+    evaluate_(operation, inputs, {&result, 1});
+    return result;
 }
 
 const Shape* Editor::sampleShape(ValueId value) const {
@@ -116,6 +128,8 @@ bool Editor::fuse(const Match& match, Op operation, std::vector<ValueId> inputs)
         const std::vector<std::string> sources = member->sources.empty() ? std::vector{member->name} : member->sources;
         fused.sources.insert(fused.sources.end(), sources.begin(), sources.end());
         replaced_[member - graph_.nodes.data()] = member != last;
+
+        fused.inputStep = std::max(fused.inputStep, member->inputStep);
         pattern += join(pattern.empty() ? "" : " + ", nameOf(member->op));
     }
     fusions_.push_back({pattern, std::string(nameOf(fused.op)), fused.name});

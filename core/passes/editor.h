@@ -26,11 +26,15 @@ public:
         return node != nullptr && node->as<T>() != nullptr ? node : nullptr;
     }
 
+    const Tensor* constant(ValueId value) const { return graph_.constant(value); }
     /// Null unless `value` is a float constant.
     const Tensor* weights(ValueId value) const;
     /// The number in a one-element constant that leaves the shape of `partner` as it is when broadcast with it.
     std::optional<float> scalar(ValueId value, ValueId partner) const;
     ValueId addConstant(Tensor tensor);
+    bool isReadOnlyBy(ValueId value, const Node& reader) const;
+    /// An operator's float result, computed now.
+    Tensor resultOf(const Op& operation, const std::vector<Tensor>& operands, const Shape& shape) const;
 
     /// A value's shape for one sample input; null if the network runs on none of the samples.
     /// Its rank holds for every input. Its sizes may only guide choices that cannot change a result.
@@ -45,6 +49,7 @@ private:
     void countUses(const Node& node, int change);
 
     Graph& graph_;
+    HostEvaluator evaluate_;
     ValueInfos samples_;
     std::vector<const Node*> producers_; ///< By value.
     std::vector<int> uses_;              ///< By value; being a graph output counts as a use.

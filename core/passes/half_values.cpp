@@ -6,7 +6,8 @@ namespace {
 bool isProduct(const Node& node) {
     return node.as<op::Conv>() != nullptr || node.as<op::ConvTranspose>() != nullptr ||
            node.as<op::MatMul>() != nullptr || node.as<op::ExpandProject>() != nullptr ||
-           node.as<op::Lstm>() != nullptr || (node.as<op::BestClass>() != nullptr && node.input(1) != kAbsent);
+           node.as<op::Attention>() != nullptr || node.as<op::Lstm>() != nullptr ||
+           (node.as<op::BestClass>() != nullptr && node.input(1) != kAbsent);
 }
 
 /// Whether moderate operands can give results that a half cannot hold.

@@ -13,7 +13,7 @@ void foldConstants(Graph& graph, HostEvaluator evaluate) {
     const auto isFixed = [&](ValueId value) { return value == kAbsent || graph.constant(value) != nullptr; };
     std::vector<Node> kept;
     for (Node& node : graph.nodes) {
-        if (!std::ranges::all_of(node.inputs, isFixed)) {
+        if (isControlFlow(node.op) || !std::ranges::all_of(node.inputs, isFixed)) {
             kept.push_back(std::move(node));
             continue;
         }
@@ -71,7 +71,7 @@ void removeUnused(Graph& graph) {
     }
 }
 
-void fuse(Graph& graph, HostEvaluator evaluate, std::vector<PassReport>& reports) {
+void fuse(Graph& graph, HostEvaluator evaluate, bool tabulates, std::vector<PassReport>& reports) {
     passes::Editor editor(graph, evaluate);
     const auto apply = [&](const char* name, void (*rule)(passes::Editor&, const Node&)) {
         PassReport& report = reports.emplace_back(PassReport{name, 0, editor.apply(rule)});
@@ -79,18 +79,67 @@ void fuse(Graph& graph, HostEvaluator evaluate, std::vector<PassReport>& reports
             report.removedNodes += std::ranges::count(fusion.pattern, '+');
         }
     };
+    if (tabulates && graph.isQuantised) {
+        apply(translatable("turn functions of bytes into tables"), passes::tabulate);
+    }
     // Whole functions first: a producer would take over their leading steps one by one.
     apply(translatable("recognise activations"), passes::recogniseGatedActivation);
     apply(translatable("recognise layer norms"), passes::recogniseLayerNorm);
     apply(translatable("fuse softmax into best class"), passes::fuseSoftmaxIntoBestClass);
+    apply(translatable("fuse stacked pixels into convolutions"), passes::fuseStackedPixels);
     apply(translatable("fuse into convolutions and products"), passes::fuseIntoProducer);
     apply(translatable("fold into product operands"), passes::foldIntoMatMulOperands);
+    apply(translatable("recognise attention"), passes::recogniseAttention);
     editor.finish();
+}
+
+/// `given` has an entry for each of its inputs: the contents if they are constant, otherwise null.
+void optimiseSubgraph(std::shared_ptr<const Graph>& subgraph, const std::vector<TensorPtr>& given,
+                      HostEvaluator evaluate, bool fuses) {
+    Graph copy = *subgraph;
+    for (std::size_t index = 0; GraphInput & input : copy.inputs) {
+        if (const TensorPtr& constant = given[index++]) {
+            copy.constants[input.value] = constant;
+            input.value = copy.addValue(); // It is still passed, but nothing reads it.
+        }
+    }
+    try {
+        subgraph = std::make_shared<const Graph>(optimise(std::move(copy), evaluate, nullptr, fuses));
+    } catch (const Error&) {
+        return; // It may never run. If it does, the fault is reported then.
+    }
+}
+
+/// Constants go into them first, also those that a loop only hands from round to round, as exporters do with weights.
+void optimiseSubgraphs(Graph& graph, HostEvaluator evaluate, bool fuses) {
+    for (Node& node : graph.nodes) {
+        const auto constantsFrom = [&](std::size_t first) {
+            std::vector<TensorPtr> given;
+            for (const ValueId value : std::span(node.inputs).subspan(first)) {
+                given.push_back(value != kAbsent ? graph.constants[value] : nullptr);
+            }
+            return given;
+        };
+        if (auto* choice = std::get_if<op::If>(&node.op)) {
+            optimiseSubgraph(choice->branches[0], constantsFrom(1), evaluate, fuses);
+            optimiseSubgraph(choice->branches[1], constantsFrom(1 + choice->branches[0]->inputs.size()), evaluate,
+                             fuses);
+        } else if (auto* loop = std::get_if<op::Loop>(&node.op)) {
+            std::vector<TensorPtr> given = constantsFrom(0);
+            for (std::size_t index = 0; index < op::Loop::kFirstCarried + loop->carried; ++index) {
+                if (index < op::Loop::kFirstCarried ||
+                    loop->body->outputs[index - 1] != loop->body->inputs[index].value) {
+                    given[index] = nullptr;
+                }
+            }
+            optimiseSubgraph(loop->body, given, evaluate, fuses);
+        }
+    }
 }
 
 } // namespace
 
-Graph optimise(Graph graph, HostEvaluator evaluate, std::vector<PassReport>* reports, bool fuses) {
+Graph optimise(Graph graph, HostEvaluator evaluate, std::vector<PassReport>* reports, bool fuses, bool tabulates) {
     std::vector<PassReport> done;
     std::size_t nodes = graph.nodes.size();
     const auto note = [&](const char* name) {
@@ -102,8 +151,9 @@ Graph optimise(Graph graph, HostEvaluator evaluate, std::vector<PassReport>* rep
     note(translatable("drop unused operators"));
     foldConstants(graph, evaluate);
     note(translatable("fold constants"));
+    optimiseSubgraphs(graph, evaluate, fuses);
     if (fuses) {
-        fuse(graph, evaluate, done);
+        fuse(graph, evaluate, tabulates, done);
     }
     removeUnused(graph);
     if (reports != nullptr) {

@@ -49,7 +49,7 @@ std::optional<Activation> matchGate(const Editor& editor, ValueId x, ValueId gat
         return std::nullopt;
     }
 
-    const auto [function, alpha, beta] = node->as<op::Unary>()->activation;
+    const auto [function, alpha, beta, table] = node->as<op::Unary>()->activation;
     const float scale = factor * outer.scale;
     const float shift = factor * outer.shift;
     if (function == Function::Erf && nearly(scale, 0.5F) && nearly(shift, 0.5F) &&
@@ -214,10 +214,11 @@ void fuseProductIntoBestClass(Editor& editor, const Node& node) {
 }
 
 void fuseExpandProject(Editor& editor, const Node& node) {
-    /// Wider rows no longer fit a GPU's registers, so nothing would be gained.
+    /// Wider rows no longer fit a GPU's registers, nor both weights a core's cache, so nothing would be gained.
     constexpr Dim kMostChannels = 192;
     const Node* source = editor.producerIf<op::Conv>(node.input(0));
-    if (source == nullptr || !isPointwise(editor, node) || !isPointwise(editor, *source)) {
+    if (source == nullptr || !isPointwise(editor, node) || !isPointwise(editor, *source) || node.inputStep > 0 ||
+        source->inputStep > 0) {
         return;
     }
     const Epilogue& first = source->as<op::Conv>()->epilogue;

@@ -178,7 +178,7 @@ bool swapsLastTwoAxes(const op::Transpose& transpose) {
 
 bool foldOperand(Editor& editor, const Node& node, std::size_t side) {
     const Node* source = editor.producer(node.input(side));
-    if (source == nullptr) {
+    if (source == nullptr || node.inputStep > 0) {
         return false;
     }
     op::MatMul matMul = *node.as<op::MatMul>();

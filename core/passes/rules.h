@@ -13,6 +13,15 @@ void fuseSoftmaxIntoBestClass(Editor& editor, const Node& node);
 void fuseProductIntoBestClass(Editor& editor, const Node& node);
 void fuseExpandProject(Editor& editor, const Node& node);
 
+// attention.cpp: only where the scores would be large
+void recogniseAttention(Editor& editor, const Node& node);
+
+// stacked_pixels.cpp
+void fuseStackedPixels(Editor& editor, const Node& node);
+
+// lookups.cpp: functions of a quantised tensor
+void tabulate(Editor& editor, const Node& node);
+
 // producers.cpp: work that a convolution or matrix product can take over
 void foldIntoMatMulOperands(Editor& editor, const Node& node);
 void fuseIntoProducer(Editor& editor, const Node& node);

@@ -3,7 +3,7 @@
 namespace glyphscope {
 
 std::size_t sizeOf(DataType type, Element element) {
-    return element == Element::Native ? sizeOf(type) : element == Element::Half ? 2 : 1;
+    return element == Element::Native ? sizeOf(type) : element == Element::Byte ? 1 : 2;
 }
 
 bool Operand::agreesOn(std::size_t axis) const {

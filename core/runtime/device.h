@@ -21,12 +21,12 @@ enum class Layout {
     ChannelsLast, ///< NHWC; for tensors of 4 dimensions only.
 };
 
-/// How a buffer holds each of its values. Only an accelerator has other elements than the native ones, and only for
-/// floats.
+/// How a buffer holds each of its values. Only floats have other elements than the native ones.
 enum class Element {
     Native, ///< As a Tensor of its type does.
-    Half,
-    Byte, ///< A result from 0 to 1, in 255ths and rounded up, so that comparing it with a 255th stays exact.
+    Half,   ///< This and the next only on an accelerator.
+    Byte,   ///< A result from 0 to 1, in 255ths and rounded up, so that comparing it with a 255th stays exact.
+    BFloat, ///< Only in the channels-last tensors of a device that storesBFloats().
 };
 
 std::size_t sizeOf(DataType type, Element element);
@@ -75,6 +75,17 @@ struct StepRequest {
         const bool isKnown = has(input) && !inputs[input].known.empty();
         return isKnown ? inputs[input].known[inputs[input].shared ? 0 : item].get() : nullptr;
     }
+    /// One item's shapes of the first inputs; null for those that are left out.
+    template <std::size_t kCount>
+    std::array<const Shape*, kCount> shapesOf(std::size_t item) const {
+        std::array<const Shape*, kCount> shapes{};
+        for (std::size_t input = 0; input < kCount; ++input) {
+            shapes.at(input) = has(input) ? &inputs[input].shapes[item] : nullptr;
+        }
+        return shapes;
+    }
+    /// Where an item starts in an input; 0 if that is left out.
+    Dim offsetOf(std::size_t input, std::size_t item) const { return has(input) ? inputs[input].offsets()[item] : 0; }
 };
 
 struct ImageInput;
@@ -168,13 +179,17 @@ public:
     virtual Kernel compile(const Node& node) = 0;
     /// A step that copies its one input to another layout.
     virtual Step relayout(const Operand& operand, Layout target) = 0;
-    /// Likewise, and to other elements, which only an accelerator is asked for.
+    /// Likewise, and to other elements, if it has any.
     virtual Step convert(const Operand& operand, Format target) { return relayout(operand, target.layout); }
 
     /// The names of its kernels that have a plain one to stand in for them, and are in use.
     virtual std::vector<std::string> fastKernels() const { return {}; }
     /// Whether ExpandProject is faster on it than two convolutions.
     virtual bool fusesExpandProject() const { return false; }
+    /// Whether it has Function::Lookup. No other device is given that.
+    virtual bool looksUpActivations() const { return false; }
+    /// Whether the tensors between its products may be bf16, where it multiplies in bf16 or int8.
+    virtual bool storesBFloats() const { return false; }
     /// The largest page that it cuts inputs out of itself; 0 if it cannot.
     virtual std::size_t mostImageBytes() const { return 0; }
     /// A step that writes a run's ImageInput to `input`, in a layout of its choice.

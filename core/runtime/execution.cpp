@@ -1,5 +1,6 @@
 #include "core/runtime/execution.h"
 
+#include "core/base/bfloat.h"
 #include "core/base/half.h"
 
 namespace glyphscope {
@@ -52,11 +53,19 @@ void Execution::borrowDeviceMemory() {
     }
 }
 
+bool Execution::readsInputsInPlace() const {
+    return input_.items.size() == 1 && input_.fill == nullptr && input_.image == nullptr;
+}
+
 void Execution::load() {
-    for (std::size_t input = 0; input < plan_.inputs.size(); ++input) {
+    for (std::size_t input = 0; input < plan_.inputs.size() && !readsInputsInPlace(); ++input) {
         std::byte* next = hostAddress(plan_.inputs[input].location);
         for (const Tensors& item : input_.items) {
-            next = std::ranges::copy(item[input].bytes(), next).out;
+            if (input_.fill != nullptr) {
+                (*input_.fill)(Tensor(item[input].type(), item[input].shape(), next));
+            } else {
+                next = std::ranges::copy(item[input].bytes(), next).out;
+            }
         }
     }
     if (stream_) {
@@ -171,6 +180,9 @@ std::vector<Tensor> Execution::copyOut(const Operand& operand, const Location& l
         if (operand.element == Element::Half) {
             const std::span halves(reinterpret_cast<const Half*>(start), stored.count());
             std::ranges::transform(halves, stored.floats().begin(), fromHalf);
+        } else if (operand.element == Element::BFloat) {
+            const std::span narrow(reinterpret_cast<const BFloat*>(start), stored.count());
+            std::ranges::transform(narrow, stored.floats().begin(), fromBFloat);
         } else {
             std::copy_n(start, stored.bytes().size(), stored.bytes().data());
         }
@@ -194,6 +206,10 @@ std::vector<Tensors> Execution::results() const {
 std::byte* Execution::hostAddress(const Location& location) const {
     if (location.isOnDevice) {
         return nullptr;
+    }
+    // The inputs have the first blocks, and no step writes to them.
+    if (location.block != Location::kNoBlock && location.block < std::ssize(plan_.inputs) && readsInputsInPlace()) {
+        return input_.items.front()[location.block].bytes().data();
     }
     if (location.block != Location::kNoBlock) {
         return arena_.data() + plan_.facts->host.memory.offsets[location.block];

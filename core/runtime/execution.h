@@ -14,6 +14,8 @@ using Tensors = std::vector<Tensor>;
 struct RunInput {
     std::span<const Tensors> items{};
     const ImageInput* image = nullptr;
+    /// If it is set, the one item's one tensor has only its shape, and this writes it where the run wants it.
+    const std::function<void(const Tensor&)>* fill = nullptr;
 
     std::size_t size() const { return image != nullptr ? image->crops.size() : items.size(); }
 };
@@ -33,6 +35,7 @@ public:
 
 private:
     void borrowDeviceMemory();
+    bool readsInputsInPlace() const;
     void load();
     void runStep(std::size_t index);
     /// Waits for the stream, and throws what its kernels have noted.

@@ -7,6 +7,9 @@
 namespace glyphscope {
 namespace {
 
+/// A node has a kernel for f32, one for int16, and one for any lower precision.
+constexpr std::size_t kSlotsPerNode = 3;
+
 /// Whether both layouts put the elements in the same order.
 bool layoutIsMoot(const Operand& operand) {
     return std::ranges::all_of(operand.shapes,
@@ -17,7 +20,7 @@ StepFacts factsOfConversion(const Operand& from, Format to) {
     if (from.element == to.element) {
         return {.name = to.layout == Layout::Plain ? "to plain" : "to channels-last", .type = "Relayout"};
     }
-    constexpr std::array kNames{"to f32", "to f16", "to bytes"};
+    constexpr std::array kNames{"to f32", "to f16", "to bytes", "to bf16"};
     return {.name = kNames.at(static_cast<std::size_t>(to.element)), .type = "Cast"};
 }
 
@@ -99,10 +102,20 @@ private:
         return copies_[value].empty() ? Layout::Plain : copies_[value].front().format;
     }
 
-    Element elementSuitedTo(ValueId value) const {
-        const bool isHalf = request_.precision == Precision::Float16 && planner_.suitsHalves_[value] &&
-                            pack_.typeOf(value) == DataType::Float;
-        return isHalf ? Element::Half : Element::Native;
+    /// The element that a device has for the values between products.
+    Element narrowElementOn(Device& device) const {
+        if (device.accelerator() != nullptr) {
+            return request_.precision == Precision::Float16 ? Element::Half : Element::Native;
+        }
+        // A careful run keeps the session's tensors. A quantised network's multiples would not stay exact.
+        const Precision precision = request_.precision == Precision::Float32 ? request_.precision : planner_.precision_;
+        const bool isRough = precision == Precision::BFloat16 || (precision == Precision::Int8 && !graph_.isQuantised);
+        return isRough && accelerator_ == nullptr && device.storesBFloats() ? Element::BFloat : Element::Native;
+    }
+
+    Element elementSuitedTo(ValueId value, Device& device) const {
+        return planner_.suitsHalves_[value] && pack_.typeOf(value) == DataType::Float ? narrowElementOn(device)
+                                                                                      : Element::Native;
     }
 
     void addInput(ValueId value) {
@@ -121,7 +134,7 @@ private:
         };
         addStep(std::move(upload), {}, {.name = "page", .type = "Upload", .backend = device.name(), .value = value},
                 true);
-        Step step = device.cutOut(operandAs(value, {Layout::Plain, elementSuitedTo(value)}));
+        Step step = device.cutOut(operandAs(value, {Layout::Plain, elementSuitedTo(value, device)}));
         const Format format(step.writes.front().layout, step.writes.front().element);
         StepFacts facts{.name = "from the page", .type = "CutOut", .backend = device.name(), .value = value};
         copies_[value].push_back({format, addStep(std::move(step), {}, std::move(facts), true).front(), &device});
@@ -241,15 +254,23 @@ private:
     void addView(const Node& node) {
         const ValueId input = node.inputs.front();
         const bool isOnDevice = !copies_[input].empty() && copies_[input].front().location.isOnDevice;
-        const Format format(Layout::Plain, storedFormatOf(input).element);
+        const Format format(Layout::Plain, isOnDevice ? storedFormatOf(input).element : Element::Native);
         const Location location = obtain(input, format, isOnDevice ? acceleratedDevice() : nullptr);
         copies_[node.outputs.front()].push_back({format, location});
     }
 
-    /// A device on the host gets native elements.
-    StepRequest requestFor(const Node& node, bool isOnDevice) {
-        const bool lacksPrecision = !isOnDevice && request_.precision == Precision::Float16;
-        StepRequest request{{}, {}, lacksPrecision ? Precision::Float32 : request_.precision};
+    Precision precisionFor(const Node& node, bool isOnDevice) const {
+        if (request_.precision == Precision::Float16 && !isOnDevice) {
+            return Precision::Float32;
+        }
+        const bool needsMoreBits = graph_.isQuantised && node.inputStep == 0;
+        return request_.precision == Precision::Int8 && needsMoreBits ? Precision::Int16 : request_.precision;
+    }
+
+    /// A device on the host gets native elements in place of those that it lacks.
+    StepRequest requestFor(const Node& node, Device& device) {
+        const bool isOnDevice = device.accelerator() != nullptr;
+        StepRequest request{{}, {}, precisionFor(node, isOnDevice)};
         request.inputs.reserve(node.inputs.size());
         for (const ValueId value : node.inputs) {
             if (value == kAbsent) {
@@ -257,11 +278,11 @@ private:
                 continue;
             }
             const Format stored = storedFormatOf(value);
-            request.inputs.push_back(operandAs(value, isOnDevice ? stored : stored.layout));
+            const bool hasElement = isOnDevice || stored.element == narrowElementOn(device);
+            request.inputs.push_back(operandAs(value, hasElement ? stored : stored.layout));
         }
         for (const ValueId value : node.outputs) {
-            request.outputs.push_back(
-                operandAs(value, {Layout::Plain, isOnDevice ? elementSuitedTo(value) : Element::Native}));
+            request.outputs.push_back(operandAs(value, {Layout::Plain, elementSuitedTo(value, device)}));
         }
         return request;
     }
@@ -286,7 +307,7 @@ private:
             facts.fallbackReason = join("you have moved this type off ", devices.front()->name());
         }
         for (std::size_t choice = isMoved ? 1 : 0; choice < devices.size(); ++choice) {
-            StepRequest request = requestFor(node, devices[choice]->accelerator() != nullptr);
+            StepRequest request = requestFor(node, *devices[choice]);
             Prepared prepared = planner_.prepare(index, choice, request);
             if (Step* step = std::get_if<Step>(&prepared)) {
                 addNodeStep(node, *devices[choice], std::move(*step), std::move(facts), std::move(request.outputs));
@@ -348,7 +369,11 @@ private:
 
 Planner::Planner(const Graph& graph, Backend& backend)
     : graph_(graph), backend_(backend), inference_(graph, backend.evaluate), suitsHalves_(valuesForHalves(graph)),
-      precision_(backend.precision.value_or(Precision::Float32)), slots_(2 * graph.nodes.size()) {
+      precision_(backend.precision.value_or(Precision::Float32)), slots_(kSlotsPerNode * graph.nodes.size()) {
+    const std::vector<Precision> faster = backend.devices.front()->fasterPrecisions();
+    if (graph.isQuantised && !backend.precision && std::ranges::count(faster, Precision::Int8) > 0) {
+        precision_ = Precision::Int8; // Its own numbers are kept, so there is nothing to check.
+    }
     for (const TensorPtr& constant : graph.constants) {
         weightBytes_ += constant ? constant->bytes().size() : 0;
     }
@@ -367,7 +392,8 @@ Plan Planner::plan(const PlanRequest& request) {
 }
 
 Prepared Planner::prepare(std::size_t node, std::size_t device, const StepRequest& request) {
-    Slot& slot = slots_[2 * node + (request.precision == Precision::Float32 ? 0 : 1)];
+    Slot& slot =
+        slots_[kSlotsPerNode * node + std::min(static_cast<std::size_t>(request.precision), kSlotsPerNode - 1)];
     const std::scoped_lock lock(slot.mutex);
     slot.kernels.resize(backend_.devices.size());
     Kernel& kernel = slot.kernels[device];
@@ -393,8 +419,7 @@ const DeviceBlock* Planner::residentCopyOf(const Tensor& constant) {
 
 void Planner::setPrecision(Precision precision) {
     precision_ = precision;
-    for (std::size_t index = 1; index < slots_.size(); index += 2) {
-        Slot& slot = slots_[index];
+    for (Slot& slot : slots_) {
         slot.kernels.clear();
         backend_.arenas.discount(MemoryUse::Purpose::Cache, slot.packedBytes);
         slot.packedBytes = 0;

@@ -53,7 +53,7 @@ private:
     std::vector<bool> suitsHalves_; ///< By value.
     std::size_t weightBytes_ = 0;
     Precision precision_;
-    std::vector<Slot> slots_; ///< Each node has one for f32, and then one for less.
+    std::vector<Slot> slots_;
     std::mutex storing_;
     std::map<const Tensor*, DeviceBlockPtr> residents_;
 };

@@ -21,7 +21,8 @@ struct RunContext {
     std::stop_token stop{};
     Recorder* recorder = nullptr;
     const Watcher* watcher = nullptr;
-    bool isExact = false; ///< The run is in f32, whatever the session's precision.
+    bool isExact = false;   ///< The run is in f32, whatever the session's precision.
+    bool isCareful = false; ///< It is in int16 in place of int8, and otherwise exact.
     /// Told the name of a network that has overflowed f16, and so is run again in f32.
     std::function<void(const std::string&)> onOverflow{};
 

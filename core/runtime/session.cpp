@@ -9,11 +9,12 @@ namespace glyphscope {
 Session::Session(std::string name, Graph graph, std::shared_ptr<Backend> backend,
                  std::shared_ptr<const Outline> outline)
     : name_(std::move(name)), graph_(std::move(graph)), tail_(graph_), backend_(std::move(backend)),
-      outline_(std::move(outline)), planner_(graph_, *backend_) {}
+      outline_(std::move(outline)), planner_(graph_, *backend_), tailKernels_(*backend_) {}
 
 std::unique_ptr<Session> Session::optimised(std::string name, Graph graph, const std::shared_ptr<Backend>& backend) {
     auto outline = std::make_shared<Outline>(Outline{outlineOf(graph)});
-    graph = optimise(std::move(graph), backend->evaluate, &outline->passes, backend->tuning.fuses);
+    graph = optimise(std::move(graph), backend->evaluate, &outline->passes, backend->tuning.fuses,
+                     backend->devices.front()->looksUpActivations());
     if (backend->tuning.fuses) {
         // A fused operator has another type, and so would stay on a device that its parts have been moved off.
         const bool fusesPairs = backend->devices.front()->fusesExpandProject() && backend->tuning.movedTypes.empty();
@@ -25,6 +26,12 @@ std::unique_ptr<Session> Session::optimised(std::string name, Graph graph, const
 
 Tensors Session::run(const Tensors& inputs, const RunContext& context) {
     return runPacked({inputs}, context).front();
+}
+
+Tensors Session::runFilling(const Shape& shape, const std::function<void(const Tensor&)>& fill,
+                            const RunContext& context) {
+    const Tensors item{Tensor(DataType::Float, shape, nullptr)};
+    return runInParts({.items = {&item, 1}, .fill = &fill}, Element::Native, context).front();
 }
 
 std::vector<Tensors> Session::runPacked(const std::vector<Tensors>& items, const RunContext& context) {
@@ -67,7 +74,10 @@ std::vector<Tensors> Session::runWithinRange(const RunInput& input, Element resu
         return runTogether(input, {shapesOf(input), chosen, input.image != nullptr, results}, context);
     };
     try {
-        return runIn(context.isExact ? Precision::Float32 : precision());
+        if (context.isCareful && precision() == Precision::Int8) {
+            return runIn(Precision::Int16);
+        }
+        return runIn(context.isExact || context.isCareful ? Precision::Float32 : precision());
     } catch (const HalfOverflow&) {
         if (context.onOverflow) {
             context.onOverflow(name_);
@@ -88,8 +98,11 @@ std::vector<Tensors> Session::runTogether(const RunInput& input, PlanRequest req
     std::vector<Tensors> results = execution.results();
     if (!tail_.empty()) {
         const Clock::time_point tailStart = Clock::now();
+        const Interpreter interpreter{.evaluate = backend_->evaluate,
+                                      .prepare = std::bind_front(&HostKernels::prepare, &tailKernels_),
+                                      .checkpoint = [&context] { context.checkpoint(); }};
         for (Tensors& result : results) {
-            result = tail_.run(graph_, result, backend_->evaluate);
+            result = tail_.run(std::move(result), interpreter);
         }
         times.push_back(Interval::since(tailStart));
     }
@@ -149,7 +162,15 @@ std::shared_ptr<const Plan> Session::planFor(PlanRequest request, bool& isFirst)
         isFirst = plans_.empty();
     }
     auto plan = std::make_shared<const Plan>(planner_.plan(request));
-    if (!tail_.empty()) {
+    if (tail_.hasControlFlow()) {
+        plan->facts->steps.push_back(
+            {.name = "loops and branches",
+             .type = "Tail",
+             .sources = tail_.layerNames(),
+             .backend = "host",
+             .kernel = "node by node",
+             .fallbackReason = backend_->accelerator() != nullptr ? "its course depends on the data" : ""});
+    } else if (!tail_.empty()) {
         plan->facts->steps.push_back({"selection of results", "Tail", tail_.layerNames(), "host", "plain"});
     }
     decltype(plans_) oldest; // Freed outside the lock.

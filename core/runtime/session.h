@@ -3,6 +3,7 @@
 #include "core/graph/tail.h"
 #include "core/runtime/execution.h"
 #include "core/runtime/planner.h"
+#include "core/runtime/tail/host_kernels.h"
 
 #include <list>
 
@@ -33,6 +34,9 @@ public:
     void setPrecision(Precision precision);
 
     Tensors run(const Tensors& inputs, const RunContext& context = {});
+    /// For a network with one large input of floats: `fill` writes all of it into the run's own memory.
+    Tensors runFilling(const Shape& shape, const std::function<void(const Tensor& input)>& fill,
+                       const RunContext& context = {});
     /// Runs items of different shapes together, without padding. Each gets the result that it would get alone.
     /// A pack that does not fit a GPU's memory runs in parts, unless it is watched.
     /// One that overflows f16 runs again in f32.
@@ -57,6 +61,7 @@ private:
     std::shared_ptr<Backend> backend_;
     std::shared_ptr<const Outline> outline_;
     Planner planner_;
+    HostKernels tailKernels_;
     mutable std::mutex mutex_;
     std::list<std::pair<PlanRequest, std::shared_ptr<const Plan>>> plans_; ///< Most recently used first.
 };

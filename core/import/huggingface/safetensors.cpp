@@ -48,6 +48,15 @@ Safetensors::Safetensors(std::istream& stream) : stream_(stream) {
     });
 }
 
+const Shape& Safetensors::shapeOf(const std::string& name, std::size_t rank) const {
+    return within(join("tensor '", name, "'"), [&]() -> const Shape& {
+        require(has(name), "it is missing, so the weights do not belong to this config.json");
+        const Shape& shape = entries_.at(name).shape;
+        require(shape.size() == rank && elementCount(shape) > 0, "it cannot have the shape ", toString(shape));
+        return shape;
+    });
+}
+
 Tensor Safetensors::read(const std::string& name) const {
     static const std::map<std::string, StoredType> kTypes{{"BF16", StoredType::BFloat16},
                                                           {"F16", StoredType::Float16},

@@ -16,6 +16,8 @@ public:
     bool has(const std::string& name) const { return entries_.contains(name); }
     /// Throws if there is no such tensor.
     Tensor read(const std::string& name) const;
+    /// Likewise, and unless it has `rank` dimensions, none of them 0.
+    const Shape& shapeOf(const std::string& name, std::size_t rank) const;
 
 private:
     struct Entry {

@@ -6,7 +6,7 @@
 
 namespace glyphscope {
 
-inline constexpr int kOldestOnnxOpset = 11;
+inline constexpr int kOldestOnnxOpset = 7;
 
 /// Translates an ONNX model. If it cannot, the error lists everything that is missing. Weights in other files are
 /// looked for in `folder` only. All floating-point types become float32, and all integers int64.

@@ -2,6 +2,8 @@
 
 #include "core/import/onnx/operators.h"
 
+#include "core/import/onnx/einsum.h"
+
 #include <unordered_map>
 
 namespace glyphscope::onnx_import {
@@ -78,7 +80,22 @@ void cast(SourceNode& node) {
     node.emit(op::Cast{computedType(node.integer("to", 0))});
 }
 
+/// Before opset 10 or 11, these inputs were attributes.
+void takeAsInputs(SourceNode& node, std::initializer_list<const char*> names) {
+    for (std::size_t index = 1; const char* name : names) {
+        if (const auto found = node.attributes.find(name); found != node.attributes.end()) {
+            const bool isNumber = std::holds_alternative<float>(found->second);
+            const bool isWhole = std::holds_alternative<Dim>(found->second);
+            node.inputs.resize(std::max(node.inputs.size(), index + 1), kAbsent);
+            node.inputs[index] = isNumber ? node.scalar(node.number(name, 0))
+                                          : node.list(isWhole ? Shape{node.integer(name, 0)} : node.integers(name));
+        }
+        ++index;
+    }
+}
+
 void clip(SourceNode& node) {
+    takeAsInputs(node, {"min", "max"});
     const auto bound = [&](std::size_t index, float fallback) -> std::optional<float> {
         const Tensor* value = node.constantInput(index);
         if (value != nullptr && value->type() == DataType::Float && value->count() == 1) {
@@ -187,6 +204,7 @@ void gemm(SourceNode& node) {
 
 void batchNorm(SourceNode& node) {
     node.ignore("momentum");
+    node.requireDefault("spatial", 1);
     node.requireDefault("training_mode");
     node.batchNorm(node.input(0), {node.input(1), node.input(2), node.input(3), node.input(4)},
                    node.number("epsilon", 1e-5F));
@@ -236,7 +254,25 @@ void argExtreme(SourceNode& node) {
                              node.flag("select_last_index")});
 }
 
+/// Upsample, and Resize in opset 10.
+void resizeByScales(SourceNode& node) {
+    using Resize = op::Resize;
+    const std::vector<float> stated = node.numbers("scales");
+    const Tensor* given = node.constantInput(1);
+    const auto mode = node.choice<Resize::Mode>(
+        "mode",
+        {{"nearest", Resize::Mode::Nearest}, {"linear", Resize::Mode::Linear}, {"bilinear", Resize::Mode::Linear}});
+    // As in ONNX Runtime, since the standard does not say.
+    const bool shrinks =
+        given != nullptr && std::ranges::any_of(given->floats(), [](float scale) { return scale < 1; });
+    node.emit(Resize{mode, Resize::Coordinates::Asymmetric, shrinks ? Resize::Rounding::Ceil : Resize::Rounding::Floor},
+              {node.input(0), stated.empty() ? node.input(1) : node.floats(stated), kAbsent});
+}
+
 void resize(SourceNode& node) {
+    if (node.opset() < 11) {
+        return resizeByScales(node);
+    }
     using Resize = op::Resize;
     using enum Resize::Coordinates;
     using enum Resize::Rounding;
@@ -287,6 +323,7 @@ void split(SourceNode& node) {
 }
 
 void pad(SourceNode& node) {
+    takeAsInputs(node, {"pads", "value"});
     using enum op::Pad::Mode;
     const auto mode = node.choice<op::Pad::Mode>(
         "mode", {{"constant", Constant}, {"reflect", Reflect}, {"edge", Edge}, {"wrap", Wrap}});
@@ -302,25 +339,18 @@ void pad(SourceNode& node) {
     node.emit(op::Pad{mode});
 }
 
-/// Each sum gathers its own terms, so the work is quadratic. That suits the short axes of position embeddings.
-void cumSum(SourceNode& node) {
-    const Tensor* stated = node.constantInput(1);
-    if (stated == nullptr || stated->type() != DataType::Int || stated->count() != 1) {
-        refuse("a computed axis");
-    }
-    const Dim axis = stated->ints()[0];
-    const bool isExclusive = node.flag("exclusive");
-    const Kind forward = isExclusive ? Kind::Less : Kind::LessOrEqual;
-    const Kind backward = isExclusive ? Kind::Greater : Kind::GreaterOrEqual;
-    const ValueId length = node.sizeOf(node.input(0), axis);
-    const ValueId terms = node.emit(op::Range{}, {node.list({0}), length, node.list({1})});
-    const ValueId sums = node.emit(op::Unsqueeze{}, {terms, node.list({1})});
-    const ValueId counts = node.emit(node.flag("reverse") ? backward : forward, terms, sums);
-    // A term that does not count is the zero past the end.
-    const ValueId padded = node.emit(op::Pad{}, {node.input(0), node.list({0, 1}), kAbsent, node.list({axis})});
-    const ValueId gathered = node.emit(op::Gather{axis}, {padded, node.emit(op::Where{}, {counts, terms, length})});
-    const Dim termAxis = axis < 0 ? axis : std::min(axis, kMaxElements) + 1;
-    node.emit(op::Reduce{.kind = op::Reduce::Kind::Sum, .axes = {termAxis}, .keepDims = false}, {gathered});
+void spaceToDepth(SourceNode& node) {
+    const Dim side = node.integer("blocksize", 0);
+    require(side > 0, "its blocks have no size");
+    const ValueId x = node.input(0);
+    const ValueId block = node.list({side});
+    const auto blocksAlong = [&](Dim axis) { return node.emit(Kind::Div, node.sizeOf(x, axis), block); };
+    const ValueId rows = blocksAlong(2);
+    const ValueId columns = blocksAlong(3);
+    const ValueId split =
+        node.emit(op::Reshape{}, {x, node.emit(op::Concat{0}, {node.list({0, 0}), rows, block, columns, block})});
+    const ValueId moved = node.emit(op::Transpose{{0, 3, 5, 1, 2, 4}}, {split});
+    node.emit(op::Reshape{}, {moved, node.emit(op::Concat{0}, {node.list({0, -1}), rows, columns})});
 }
 
 void gridSample(SourceNode& node) {
@@ -330,6 +360,7 @@ void gridSample(SourceNode& node) {
 }
 
 void topK(SourceNode& node) {
+    takeAsInputs(node, {"k"});
     node.ignore("sorted"); // A sorted result is valid either way.
     node.emit(op::TopK{node.integer("axis", -1), !node.flag("largest", true)});
 }
@@ -343,18 +374,68 @@ void nonMaxSuppression(SourceNode& node) {
     node.emit(op::Concat{1}, {node.slice(places, 1, 0, 2), boxes});
 }
 
+/// For each place in the last two axes of `x`, its column less its row.
+ValueId diagonalsOf(SourceNode& node, ValueId x) {
+    const ValueId rows = node.emit(op::Unsqueeze{}, {node.positionsAlong(x, -2), node.list({1})});
+    return node.emit(Kind::Sub, node.positionsAlong(x, -1), rows);
+}
+
+/// A column of zeros of whatever type `x` has, from padding an empty slice.
+ValueId zerosLike(SourceNode& node, ValueId x) {
+    return node.emit(op::Pad{}, {node.slice(x, -1, 0, 0), node.list({0, 1}), kAbsent, node.list({-1})});
+}
+
 void trilu(SourceNode& node) {
     const ValueId x = node.input(0);
-    const auto positionsAlong = [&](Dim axis) {
-        return node.emit(op::Range{}, {node.list({0}), node.sizeOf(x, axis), node.list({1})});
-    };
-    const ValueId rows = node.emit(op::Unsqueeze{}, {positionsAlong(-2), node.list({1})});
-    const ValueId diagonals = node.emit(Kind::Sub, positionsAlong(-1), rows);
-    const ValueId inside = node.emit(node.flag("upper", true) ? Kind::GreaterOrEqual : Kind::LessOrEqual, diagonals,
-                                     node.input(1) != kAbsent ? node.input(1) : node.list({0}));
-    // Padding an empty slice gives zeros of whatever type x has.
-    const ValueId nothing = node.slice(x, -1, 0, 0);
-    node.emit(op::Where{}, {inside, x, node.emit(op::Pad{}, {nothing, node.list({0, 1}), kAbsent, node.list({-1})})});
+    const ValueId inside = node.emit(node.flag("upper", true) ? Kind::GreaterOrEqual : Kind::LessOrEqual,
+                                     diagonalsOf(node, x), node.input(1) != kAbsent ? node.input(1) : node.list({0}));
+    node.emit(op::Where{}, {inside, x, zerosLike(node, x)});
+}
+
+void eyeLike(SourceNode& node) {
+    const ValueId isOne = node.emit(Kind::Equal, diagonalsOf(node, node.input(0)), node.list({node.integer("k", 0)}));
+    if (const std::optional<Dim> type = node.take<Dim>("dtype")) {
+        node.emit(op::Cast{computedType(*type)}, {isOne});
+        return;
+    }
+    const ValueId zeros = zerosLike(node, node.input(0));
+    node.emit(op::Where{}, {isOne, node.emit(Kind::Pow, zeros, node.scalar(0)), zeros});
+}
+
+void oneHot(SourceNode& node) {
+    const Dim axis = node.integer("axis", -1);
+    require(std::abs(static_cast<double>(axis)) <= kMaxRank, "its axis is out of range");
+    const auto whole = [&](std::size_t input) { return node.emit(op::Cast{DataType::Int}, {node.input(input)}); };
+    const ValueId indices = node.emit(op::Unsqueeze{}, {whole(0), node.list({axis})});
+    const ValueId depth = node.reshape(whole(1), {1});
+    ValueId classes = node.emit(op::Range{}, {node.list({0}), depth, node.list({1})});
+    if (axis != -1) { // They need a 1 for each later axis.
+        const ValueId later = node.emit(op::ShapeOf{axis + 1}, {indices});
+        const ValueId ones = node.emit(op::Expand{}, {node.list({1}), node.emit(op::ShapeOf{}, {later})});
+        classes = node.emit(op::Reshape{}, {classes, node.emit(op::Concat{0}, {depth, ones})});
+    }
+    const ValueId isChosen = node.emit(Kind::Or, node.emit(Kind::Equal, indices, classes),
+                                       node.emit(Kind::Equal, indices, node.emit(Kind::Sub, classes, depth)));
+    node.emit(op::Where{}, {isChosen, node.slice(node.input(2), 0, 1, 2), node.slice(node.input(2), 0, 0, 1)});
+}
+
+void scatterElements(SourceNode& node) {
+    using enum op::ScatterElements::Reduction;
+    node.emit(op::ScatterElements{
+        node.integer("axis", 0),
+        node.choice<op::ScatterElements::Reduction>(
+            "reduction", {{"none", None}, {"add", Add}, {"mul", Mul}, {"min", Min}, {"max", Max}})});
+}
+
+Subgraph subgraphOf(SourceNode& node, const char* name) {
+    const auto subgraph = node.take<std::shared_ptr<Subgraph>>(name).value_or(nullptr);
+    require(subgraph != nullptr, "its ", name, " is missing");
+    return std::move(*subgraph);
+}
+
+void loop(SourceNode& node) {
+    node.inputs.resize(std::max(node.inputs.size(), op::Loop::kFirstCarried), kAbsent);
+    node.emitLoop(subgraphOf(node, "body"), node.inputs);
 }
 
 } // namespace
@@ -380,9 +461,13 @@ Translation translationOf(const std::string& type) {
         {"Conv", conv},
         {"ConvTranspose", convTranspose},
         {"Cos", unary<Function::Cos>},
-        {"CumSum", cumSum},
+        {"CumSum",
+         [](SourceNode& n) {
+             n.emit(op::CumSum{n.flag("exclusive"), n.flag("reverse")});
+         }},
         {"Div", binary<Kind::Div>},
         {"Dropout", dropout},
+        {"Einsum", translateEinsum},
         {"Elu",
          [](SourceNode& n) {
              n.emit(op::Unary{{Function::Elu, n.number("alpha", 1)}});
@@ -391,6 +476,7 @@ Translation translationOf(const std::string& type) {
         {"Erf", unary<Function::Erf>},
         {"Exp", unary<Function::Exp>},
         {"Expand", direct<op::Expand>},
+        {"EyeLike", eyeLike},
         {"Flatten", [](SourceNode& n) { n.emit(op::Flatten{n.integer("axis", 1)}); }},
         {"Floor", unary<Function::Floor>},
         {"Gather", [](SourceNode& n) { n.emit(op::Gather{n.integer("axis", 0)}); }},
@@ -420,6 +506,7 @@ Translation translationOf(const std::string& type) {
              n.emit(op::Unary{{Function::HardSwish, 1.0F / 6, 0.5F}});
          }},
         {"Identity", identity},
+        {"If", [](SourceNode& n) { n.emitIf(n.input(0), subgraphOf(n, "then_branch"), subgraphOf(n, "else_branch")); }},
         {"InstanceNormalization", instanceNorm},
         {"IsNaN",
          [](SourceNode& n) { n.emit(op::Unary{{Function::Not}}, {n.emit(Kind::Equal, n.input(0), n.input(0))}); }},
@@ -433,6 +520,7 @@ Translation translationOf(const std::string& type) {
         {"LessOrEqual", binary<Kind::LessOrEqual>},
         {"Log", unary<Function::Log>},
         {"LogSoftmax", softmax<true>},
+        {"Loop", loop},
         {"MatMul",
          [](SourceNode& n) {
              n.emit(op::MatMul{}, {n.input(0), n.input(1)});
@@ -447,6 +535,7 @@ Translation translationOf(const std::string& type) {
         {"NonMaxSuppression", nonMaxSuppression},
         {"NonZero", direct<op::NonZero>},
         {"Not", unary<Function::Not>},
+        {"OneHot", oneHot},
         {"Or", binary<Kind::Or>},
         {"PRelu", binary<Kind::PRelu>},
         {"Pad", pad},
@@ -463,6 +552,8 @@ Translation translationOf(const std::string& type) {
         {"Reshape", [](SourceNode& n) { n.emit(op::Reshape{!n.flag("allowzero")}); }},
         {"Resize", resize},
         {"Round", unary<Function::Round>},
+        {"Scatter", scatterElements},
+        {"ScatterElements", scatterElements},
         {"ScatterND",
          [](SourceNode& n) {
              n.choice<bool>("reduction", {{"none", true}});
@@ -479,9 +570,14 @@ Translation translationOf(const std::string& type) {
          [](SourceNode& n) {
              n.emit(op::Reduce{.kind = Reduction::Product, .keepDims = false}, {n.emit(op::ShapeOf{})});
          }},
-        {"Slice", direct<op::Slice>},
+        {"Slice",
+         [](SourceNode& n) {
+             takeAsInputs(n, {"starts", "ends", "axes"});
+             n.emit(op::Slice{});
+         }},
         {"Softmax", softmax<false>},
         {"Softplus", unary<Function::Softplus>},
+        {"SpaceToDepth", spaceToDepth},
         {"Split", split},
         {"Sqrt", unary<Function::Sqrt>},
         {"Squeeze",
@@ -503,6 +599,7 @@ Translation translationOf(const std::string& type) {
          [](SourceNode& n) {
              n.emit(op::Unsqueeze{}, {n.input(0), axesOf(n)});
          }},
+        {"Upsample", resizeByScales},
         {"Where", direct<op::Where>},
         {"Xor", binary<Kind::Xor>},
     };

@@ -5,6 +5,10 @@
 
 namespace glyphscope::onnx_import {
 
+struct Quantisations;
+
+enum class ByteKind { None, Signed, Unsigned };
+
 /// An ONNX node while it is translated. Its `results` stand for its outputs.
 class SourceNode : public Emitter, public Attributes {
 public:
@@ -12,9 +16,14 @@ public:
 
     std::vector<ValueId> inputs;
     std::size_t outputCount = 0;
+    Quantisations* quantisations = nullptr;
+    /// Which of the inputs and results are bytes in the file. Both may be short.
+    std::vector<ByteKind> bytes;
+    std::vector<ByteKind> resultBytes;
 
     int opset() const { return opset_; }
     ValueId input(std::size_t index) const { return index < inputs.size() ? inputs[index] : kAbsent; }
+    ByteKind inputBytes(std::size_t index) const { return index < bytes.size() ? bytes[index] : ByteKind::None; }
     /// Null unless the input is given and constant.
     const Tensor* constantInput(std::size_t index) const { return graph().constant(input(index)); }
 

@@ -96,4 +96,24 @@ Tensor decodeTensor(const Proto& proto, const std::filesystem::path& folder) {
                                 : decodeValues(type, shape, typedBytes(proto, type));
 }
 
+ByteKind byteKindOf(const Proto& proto) {
+    return proto.data_type() == Proto::INT8    ? ByteKind::Signed
+           : proto.data_type() == Proto::UINT8 ? ByteKind::Unsigned
+                                               : ByteKind::None;
+}
+
+Tensor decodeWeights(const Proto& proto, const std::filesystem::path& folder) {
+    if (byteKindOf(proto) == ByteKind::None) {
+        return decodeTensor(proto, folder);
+    }
+    const std::string bytes = proto.data_location() == Proto::EXTERNAL ? externalBytes(proto, folder)
+                              : proto.has_raw_data()                   ? proto.raw_data()
+                                                                       : packed<std::uint8_t>(proto.int32_data());
+    const Tensor whole = decodeValues(byteKindOf(proto) == ByteKind::Signed ? StoredType::Int8 : StoredType::UInt8,
+                                      {proto.dims().begin(), proto.dims().end()}, bytes);
+    Tensor values(DataType::Float, whole.shape());
+    std::ranges::transform(whole.ints(), values.floats().begin(), [](Dim each) { return static_cast<float>(each); });
+    return values;
+}
+
 } // namespace glyphscope::onnx_import

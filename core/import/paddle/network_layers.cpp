@@ -285,6 +285,8 @@ Translations networkLayers() {
         {"nearest_interp", interpolate},
         {"nearest_interp_v2", interpolate},
         {"pool2d", pool},
+        {"reduce_all", reduce<Reduction::Min>},
+        {"reduce_any", reduce<Reduction::Max>},
         {"reduce_max", reduce<Reduction::Max>},
         {"reduce_mean", reduce<Reduction::Mean>},
         {"reduce_sum", reduce<Reduction::Sum>},

@@ -192,7 +192,12 @@ void gruUnit(Layer& layer) {
               "Hidden");
 }
 
-// Loops are unrolled while importing, so their counters and conditions are computed here.
+// Loops are unrolled while importing where they can be, so known counters and conditions are computed here.
+
+bool isKnown(Layer& layer, std::initializer_list<const char*> slots) {
+    return std::ranges::all_of(
+        slots, [&](const char* slot) { return std::abs(layer.knownNumber(slot).value_or(0x1p31)) < 0x1p31; });
+}
 
 double counter(Layer& layer, const char* slot) {
     const std::optional<double> number = layer.knownNumber(slot);
@@ -207,7 +212,45 @@ void setCondition(Layer& layer, bool truth) {
     layer.out(layer.constant(tensorOf(DataType::Bool, {1}, {truth ? 1.0 : 0.0})));
 }
 
+void compare(Layer& layer, op::Binary::Kind kind) {
+    layer.requireDefault("axis", -1);
+    layer.out(layer.emit(kind, layer.in("X"), layer.in("Y")));
+}
+
+void lessThan(Layer& layer) {
+    isKnown(layer, {"X", "Y"}) ? setCondition(layer, counter(layer, "X") < counter(layer, "Y")) : compare(layer, Less);
+}
+
+void logicalAnd(Layer& layer) {
+    isKnown(layer, {"X", "Y"}) ? setCondition(layer, counter(layer, "X") * counter(layer, "Y") != 0)
+                               : compare(layer, And);
+}
+
+void logicalNot(Layer& layer) {
+    isKnown(layer, {"X"}) ? setCondition(layer, counter(layer, "X") == 0)
+                          : layer.out(layer.emit(Function::Not, layer.in()));
+}
+
+/// Takes the result of whichever of two conditional blocks has run.
+void selectInput(Layer& layer) {
+    const std::vector<ValueId> choices = layer.all("X");
+    if (choices.size() != 2) {
+        refuse("other than two inputs");
+    }
+    const auto giving = [&](ValueId value) {
+        Subgraph branch;
+        branch.graph.outputs = {branch.capture(layer.graph(), value)};
+        return branch;
+    };
+    layer.out(
+        layer.emitIf(layer.emit(op::Cast{DataType::Bool}, {layer.in("Mask")}), giving(choices[1]), giving(choices[0])));
+}
+
 void increment(Layer& layer) {
+    if (!isKnown(layer, {"X"})) {
+        const DataType type = widenedType(storedType(layer.declared("X").element));
+        return layer.out(layer.emit(Add, layer.in(), layer.constant(tensorOf(type, {}, {layer.number("step", 1)}))));
+    }
     const double next = counter(layer, "X") + layer.number("step", 1);
     layer.out(layer.constant(tensorOf(layer.constantIn("X").type(), {1}, {next})));
 }
@@ -230,6 +273,9 @@ void readFromArray(Layer& layer) {
 Translations sequenceLayers() {
     return {
         {"ctc_align", ctcAlign},
+        {"equal", [](Layer& l) { compare(l, Equal); }},
+        {"greater_equal", [](Layer& l) { compare(l, GreaterOrEqual); }},
+        {"greater_than", [](Layer& l) { compare(l, Greater); }},
         {"gru_unit", gruUnit},
         {"im2sequence", imageToSequence},
         {"increment", increment},
@@ -239,18 +285,21 @@ Translations sequenceLayers() {
              l.in();
              setCondition(l, false);
          }},
-        {"less_than", [](Layer& l) { setCondition(l, counter(l, "X") < counter(l, "Y")); }},
+        {"less_equal", [](Layer& l) { compare(l, LessOrEqual); }},
+        {"less_than", lessThan},
         {"lod_reset",
          [](Layer& l) {
              l.inIfGiven("Y");
              l.ignore("append");
              l.out(l.in());
          }},
-        {"logical_and", [](Layer& l) { setCondition(l, counter(l, "X") * counter(l, "Y") != 0); }},
-        {"logical_not", [](Layer& l) { setCondition(l, counter(l, "X") == 0); }},
+        {"logical_and", logicalAnd},
+        {"logical_not", logicalNot},
+        {"logical_or", [](Layer& l) { compare(l, Or); }},
         {"lstm", dynamicLstm},
         {"read_from_array", readFromArray},
         {"rnn", rnn},
+        {"select_input", selectInput},
         {"sequence_expand", sequenceExpand},
         {"sequence_pool", sequencePool},
         {"sequence_softmax", sequenceSoftmax},

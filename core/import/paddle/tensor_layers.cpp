@@ -7,7 +7,7 @@ namespace {
 
 /// Each generation keeps the values under another name, and writes the other names too, empty.
 /// Version numbers do not tell which one is in use.
-void assignValue(Layer& layer) {
+ValueId statedValues(Layer& layer) {
     const DataType type = layer.elementType();
     const Shape shape = layer.integers("shape");
     std::vector<double> values;
@@ -24,7 +24,7 @@ void assignValue(Layer& layer) {
     }
     require(std::ssize(values) == elementCount(shape), "a constant of shape ", toString(shape), " needs ",
             elementCount(shape), " values, and has ", values.size());
-    layer.out(layer.constant(tensorOf(type, shape, values)));
+    return layer.constant(tensorOf(type, shape, values));
 }
 
 double fillValue(Layer& layer) {
@@ -105,6 +105,49 @@ void slice(Layer& layer) {
     layer.out(dropped.empty() ? part : layer.emit(op::Squeeze{}, {part, layer.list(dropped)}));
 }
 
+/// x[slices] = value. The slices are taken one axis after the other, and then put back in the opposite order.
+void setValue(Layer& layer) {
+    const Shape axes = layer.integers("axes");
+    const Dim rank = layer.rank("Input");
+    require(std::ssize(axes) <= rank, "it names more axes than its input has");
+    const std::array bounds{layer.listIn("starts", {"StartsTensorList"}), layer.listIn("ends", {"EndsTensorList"}),
+                            layer.listIn("steps", {"StepsTensorList"})};
+    const auto sliced = [&](ValueId x, Dim index, Dim axis) {
+        const auto own = [&](ValueId list) { return layer.slice(list, 0, index, index + 1); };
+        return layer.emit(op::Slice{}, {x, own(bounds[0]), own(bounds[1]), layer.list({axis}), own(bounds[2])});
+    };
+    const auto shapeOf = [&](ValueId x) { return layer.emit(op::ShapeOf{}, {x}); };
+    std::vector<ValueId> parts{layer.in("Input")};
+    for (Dim index = 0; index < std::ssize(axes); ++index) {
+        parts.push_back(sliced(parts.back(), index, axes[index]));
+    }
+
+    ValueId value = layer.has("ValueTensor") ? layer.in("ValueTensor") : statedValues(layer);
+    layer.ignore("dtype");
+    const Shape dropped = layer.integers("decrease_axes");
+    const ValueId target =
+        dropped.empty() ? parts.back() : layer.emit(op::Squeeze{}, {parts.back(), layer.list(dropped)});
+    value = layer.emit(op::Reshape{.zeroCopiesInput = false},
+                       {layer.emit(op::Expand{}, {value, shapeOf(target)}), shapeOf(parts.back())});
+    for (Dim index = std::ssize(axes); index-- > 0;) {
+        Shape along(rank, 1);
+        along[axisIndex(axes[index], rank)] = -1;
+        const ValueId positions =
+            layer.reshape(sliced(layer.positionsAlong(parts[index], axes[index]), index, 0), along);
+        value = layer.emit(op::ScatterElements{axes[index]},
+                           {parts[index], layer.emit(op::Expand{}, {positions, shapeOf(value)}), value});
+    }
+    layer.out(value);
+}
+
+void oneHot(Layer& layer) {
+    layer.ignore("allow_out_of_range"); // Such an index gives zeros.
+    const ValueId classes =
+        layer.emit(op::Range{}, {layer.list({0}), layer.list({layer.fixedInteger("depth", 0)}), layer.list({1})});
+    const ValueId indices = layer.emit(op::Unsqueeze{}, {layer.in(), layer.list({-1})});
+    layer.out(layer.emit(op::Cast{layer.elementType()}, {layer.emit(op::Binary::Kind::Equal, indices, classes)}));
+}
+
 void split(Layer& layer) {
     const auto parts = std::ssize(layer.outputNames("Out"));
     require(parts > 0, "there are no outputs");
@@ -152,7 +195,7 @@ void lookUp(Layer& layer) {
 Translations tensorLayers() {
     return {
         {"assign", [](Layer& l) { l.out(l.in()); }},
-        {"assign_value", assignValue},
+        {"assign_value", [](Layer& l) { l.out(statedValues(l)); }},
         {"cast",
          [](Layer& l) {
              l.ignore("in_dtype");
@@ -165,12 +208,14 @@ Translations tensorLayers() {
         {"flatten2", [](Layer& l) { l.out(l.emit(op::Flatten{l.integer("axis", 1)}, {l.in()})); }},
         {"flatten_contiguous_range", flattenRange},
         {"lookup_table", lookUp},
+        {"one_hot_v2", oneHot},
         {"range",
          [](Layer& l) {
              l.out(l.emit(op::Range{}, {l.in("Start"), l.in("End"), l.in("Step")}));
          }},
         {"reshape", reshape},
         {"reshape2", reshape},
+        {"set_value", setValue},
         {"shape", [](Layer& l) { l.out(l.emit(op::ShapeOf{}, {l.in("Input")})); }},
         {"slice", slice},
         {"split", split},

@@ -177,12 +177,21 @@ private Q_SLOTS:
     }
 
     void damagedFilesGiveErrorsAndNothingWorse() {
-        const std::map<std::string, QByteArray> samples{
+        const std::vector<std::pair<std::string, QByteArray>> samples{
             {"darknet", squareDetectorConfig() + '\0' + squareDetectorWeights()},
             {"huggingface", fixture("detr/config.json") + '\0' + fixture("detr/model.safetensors")},
+            {"huggingface",
+             fixture("../prompted/sam/config.json") + '\0' + fixture("../prompted/sam/model.safetensors")},
+            {"huggingface",
+             fixture("../prompted/sam2/config.json") + '\0' + fixture("../prompted/sam2/model.safetensors")},
+            {"huggingface",
+             fixture("../prompted/owl_vit/config.json") + '\0' + fixture("../prompted/owl_vit/model.safetensors")},
             {"onnx", channelClassifier()},
+            {"onnx", fixture("../quantised/operators.onnx")},
             {"paddle_json", fixture("paddle3_recogniser/inference.json")},
-            {"paddle_program", fixture("paddle2_recogniser/inference.pdmodel")}};
+            {"paddle_program", fixture("paddle2_recogniser/inference.pdmodel")},
+            {"onnx", fixture("onnx_table_decoder/model.onnx")},
+            {"paddle_program", fixture("paddle2_table_decoder/inference.pdmodel")}};
         Random random(4);
         for (const auto& [name, bytes] : samples) {
             const FuzzTarget parse = fuzzTargets().at(name);

@@ -55,6 +55,13 @@ bool isKnownRefusal(const QString& message) {
     return message.contains(kKnown);
 }
 
+bool hasOnlyOurOperators(const onnx::GraphProto& graph) {
+    return std::ranges::all_of(graph.node(), [](const onnx::NodeProto& node) {
+        return onnx_import::translationOf(node.op_type()) != nullptr &&
+               std::ranges::all_of(node.attribute(), hasOnlyOurOperators, &onnx::AttributeProto::g);
+    });
+}
+
 class OnnxCasesTest : public QObject {
     Q_OBJECT
 
@@ -69,12 +76,8 @@ private Q_SLOTS:
                 continue; // Their data files claim to hold integers, since NumPy has no such type.
             }
             const auto model = readMessage<onnx::ModelProto>(name, "model.onnx");
-            const auto isOurs = [](const onnx::NodeProto& node) {
-                return onnx_import::translationOf(node.op_type()) != nullptr;
-            };
             const auto isTensor = [](const onnx::ValueInfoProto& input) { return input.type().has_tensor_type(); };
-            if (std::ranges::all_of(model.graph().node(), isOurs) &&
-                std::ranges::all_of(model.graph().input(), isTensor)) {
+            if (hasOnlyOurOperators(model.graph()) && std::ranges::all_of(model.graph().input(), isTensor)) {
                 QTest::newRow(qPrintable(name)) << name;
             }
         }
@@ -116,7 +119,7 @@ private Q_SLOTS:
             SKIP_FOR(Download, "libonnx-testdata is not installed");
         }
         qInfo("%d cases matched", matched_);
-        QCOMPARE_GE(matched_, 519);
+        QCOMPARE_GE(matched_, 546);
     }
 
 private:

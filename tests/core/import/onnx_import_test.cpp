@@ -43,14 +43,40 @@ private Q_SLOTS:
     void listsEverythingThatIsMissing() {
         QCOMPARE(
             graphError(
-                "node { op_type: 'Einsum' input: 'x' output: 'a' }"
+                "node { op_type: 'Det' input: 'x' output: 'a' }"
                 "node { op_type: 'Resize' input: 'a' output: 'b' attribute { name: 'mode' type: STRING s: 'cubic' } }"
-                "node { op_type: 'Einsum' input: 'b' output: 'c' }"
+                "node { op_type: 'Det' input: 'b' output: 'c' }"
                 "node { op_type: 'Relu' input: 'c' output: 'd' attribute { name: 'future' type: INT i: 1 } }"
                 "node { op_type: 'Gelu' domain: 'com.microsoft' input: 'd' output: 'y' }"),
-            "the model needs what Glyphscope does not support: Einsum; Relu with attribute future; Resize with "
+            "the model needs what Glyphscope does not support: Det; Relu with attribute future; Resize with "
             "mode=cubic; com.microsoft.Gelu");
-        VERIFY_CONTAINS(graphError("node { op_type: 'Resize' input: 'x' output: 'y' }", 10), "Resize with opset 10");
+        VERIFY_CONTAINS(graphError("node { op_type: 'PRelu' input: 'x' output: 'y' }", 6), "PRelu with opset 6");
+    }
+
+    void aContractionBecomesAProduct_data() {
+        QTest::addColumn<QString>("equation");
+        QTest::addColumn<QStringList>("parts");
+        QTest::newRow("batched") << "bqc, bpc -> pbq" << QStringList{"bqc", "bpc", "pbq"};
+        QTest::newRow("two summed axes") << "bqc,aqc" << QStringList{"bqc", "aqc", "ab"};
+        QTest::newRow("two free axes") << "bqc,xyc->ybqx" << QStringList{"bqc", "xyc", "ybqx"};
+        QTest::newRow("nothing summed") << "abc,abc->cab" << QStringList{"abc", "abc", "cab"};
+    }
+
+    void aContractionBecomesAProduct() {
+        QFETCH(const QString, equation);
+        QFETCH(const QStringList, parts);
+        const Graph imported = parseOnnx(modelOf(join("node { op_type: 'Sin' input: 'x' output: 's' }"
+                                                      "node { op_type: 'Einsum' input: ['x', 's'] output: 'y' "
+                                                      "attribute { name: 'equation' type: STRING s: '",
+                                                      equation.toStdString(), "' } }")),
+                                         {});
+        VERIFY_CONTAINS(QString::fromStdString(typesOf(imported)), "MatMul");
+        Graph plain;
+        const ValueId x = plain.addInput("x", DataType::Float, std::nullopt);
+        const op::Einsum einsum{{parts[0].toStdString(), parts[1].toStdString()}, parts[2].toStdString()};
+        plain.outputs = {plain.add(einsum, {x, plain.add(op::Unary{{Function::Sin}}, {x})})};
+        const Tensor input = Random(1).tensor({2, 3, 5});
+        QCOMPARE_LE(difference(run(imported, input), run(plain, input)), 1e-5);
     }
 
     // ONNX's packaged cases stop at opset 17. These values follow from the later definitions.

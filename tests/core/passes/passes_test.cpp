@@ -61,8 +61,23 @@ ValueId normalise(B& b, Dim axis = -1, float power = 2, bool exposeCentred = fal
                  b.add({Sqrt}, b.add(Add, b.add(mean, {b.add(Pow, centred, b.number(power))}), b.number(1e-3F))));
 }
 
+/// The pixels of each 2 x 2 block as channels, and a convolution. The parts start at these rows and columns.
+void stackPixels(B& b, const std::vector<Pair>& starts, Dim end = std::numeric_limits<Dim>::max()) {
+    const ValueId x = b.input({kDynamic, 3, 6, 8});
+    std::vector<ValueId> parts;
+    for (const Pair& start : starts) {
+        const ValueId rows = b.add(op::Slice{}, {x, b.list({start[0]}), b.list({end}), b.list({2}), b.list({2})});
+        parts.push_back(b.add(op::Slice{}, {rows, b.list({start[1]}), b.list({end}), b.list({3}), b.list({2})}));
+    }
+    b.add(op::Conv{{.padBefore = {1, 0}, .padAfter = {1, 2}}}, {b.add(op::Concat{1}, parts), b.weights({5, 12, 3, 2})});
+}
+
 std::vector<Case> fusing() {
     return {
+        {"stacked pixels", "Conv",
+         [](B& b) {
+             stackPixels(b, {{0, 0}, {1, 0}, {0, 1}, {1, 1}});
+         }},
         {"constants", "Mul",
          [](B& b) {
              b.add(Mul, image(b), b.add({Exp}, b.add(op::Reshape{}, {b.weights({4}), b.list({4, 1, 1})})));
@@ -145,6 +160,14 @@ std::vector<Case> fusing() {
 
 std::vector<Case> notFusing() {
     return {
+        {"stacked pixels of a corner", "Slice Slice Slice Slice Slice Slice Slice Slice Concat Conv",
+         [](B& b) {
+             stackPixels(b, {{0, 0}, {1, 0}, {0, 1}, {1, 1}}, 4);
+         }},
+        {"a pixel stacked twice", "Slice Slice Slice Slice Slice Slice Slice Slice Concat Conv",
+         [](B& b) {
+             stackPixels(b, {{0, 0}, {1, 0}, {0, 0}, {1, 1}});
+         }},
         {"product is an output", "Conv Relu", [](B& b) { b.add({Relu}, exposed(b, conv(b))); }},
         {"product has two readers", "Conv Relu Sub",
          [](B& b) {
@@ -275,6 +298,52 @@ private Q_SLOTS:
         const Graph result = optimised(graph);
         QCOMPARE(QString::fromStdString(typesOf(result)), sample.remaining);
         QCOMPARE_LE(drift(builder, graph, result), 1e-5);
+    }
+
+    void onlyLargeAttentionIsFused() {
+        const auto spelt = [](B& b, Dim keys, bool exposesScores) {
+            const ValueId product = b.add(op::MatMul{}, {b.input({2, 2048, 2}), b.input({2, 2, keys})});
+            const ValueId scores =
+                b.add(op::Softmax{}, {b.add(Add, b.add(Mul, product, b.number(0.3F)), b.input({2, 1, keys}))});
+            b.add(op::MatMul{}, {exposesScores ? exposed(b, scores) : scores, b.input({2, keys, 3})});
+            return b.finish();
+        };
+        B large;
+        const Graph graph = spelt(large, 1024, false);
+        QCOMPARE(QString::fromStdString(typesOf(optimised(graph))), "Attention");
+        QCOMPARE_LE(drift(large, graph, optimised(graph)), 1e-5);
+        for (const auto& [keys, exposesScores] : {std::pair{100, false}, {1024, true}}) {
+            B other;
+            QCOMPARE(typesOf(optimised(spelt(other, keys, exposesScores))).find("Attention"), std::string::npos);
+        }
+    }
+
+    void functionsOfBytesBecomeOneTable() {
+        const auto quantisedSwish = [](B& b, bool exposesBytes) {
+            const ValueId x = b.input({1, 4, 40, kDynamic});
+            // Sums of quarters are exact, so no rounding can fall the other way.
+            const ValueId quarters = b.add({Quantise, 0.25F, -128}, b.add(op::Pool{}, {x}));
+            const ValueId bytes =
+                b.add({Quantise, 0.0625F, -100}, b.add(op::Conv{}, {quarters, b.weights({37, 4, 1, 1}, 0.75F, 0.75F)}));
+            const ValueId gate =
+                b.add({Quantise, 1.0F / 256, 0}, b.add({Sigmoid}, exposesBytes ? exposed(b, bytes) : bytes));
+            b.add(Sub, b.number(1), b.add({Quantise, 0.03125F, -9}, b.add(Mul, bytes, gate)));
+            b.graph.isQuantised = true;
+            return b.finish();
+        };
+        for (const bool exposesBytes : {false, true}) {
+            B b;
+            const Graph graph = quantisedSwish(b, exposesBytes);
+            const Graph result = optimise(graph, backendNamed("reference")->evaluate, nullptr, true, true);
+            QCOMPARE(QString::fromStdString(typesOf(result)),
+                     exposesBytes ? "Pool Quantise Conv Quantise Lookup" : "Pool Quantise Conv");
+            QCOMPARE(drift(b, graph, result), 0);
+            const Tensors inputs = b.sampleInputs(9, 6);
+            QCOMPARE(difference(Session("tables", result, backendNamed("onednn")).run(inputs, {.isExact = true}),
+                                Session("original", graph, backendNamed("reference")).run(inputs)),
+                     0);
+            QCOMPARE(typesOf(optimised(graph)).find("Lookup"), std::string::npos);
+        }
     }
 
     void fusedNodesKeepTheirSources() {

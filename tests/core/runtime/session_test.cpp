@@ -47,6 +47,23 @@ class SessionTest : public QObject {
     Q_OBJECT
 
 private Q_SLOTS:
+    void anArenaDoesNotKeepTheMemoryOfOneLargeRun() {
+        ArenaPool pool;
+        const auto run = [&](std::size_t bytes) {
+            Arena arena = pool.take(bytes);
+            arena.data()[bytes - 1] = {};
+            pool.giveBack(std::move(arena), bytes);
+            return pool.idleBytes();
+        };
+        QCOMPARE(run(ArenaPool::kLargestIdleBytes + 1), 0U);
+        run(64 << 20);
+        for (std::size_t count = 0; count < 2 * ArenaPool::kRememberedRuns; ++count) {
+            run(1000);
+        }
+        QCOMPARE(pool.idleBytes(), 1000U);
+        QCOMPARE(run(5 << 20), std::size_t{5} << 20);
+    }
+
     void survivesLayoutAndShapeChanges_data() {
         QTest::addColumn<int>("channels");
         QTest::addColumn<bool>("guarded");

@@ -11,7 +11,7 @@ using enum Window::Padding;
 constexpr Dim kAny = kDynamic;
 /// Below, between and just past the vector widths.
 constexpr std::array<Dim, 6> kAwkwardChannels{1, 3, 12, 17, 32, 41};
-constexpr Epilogue kFullEpilogue{{Function::Gelu}, 1.5F, -0.25F, {Function::Relu}};
+const Epilogue kFullEpilogue{{Function::Gelu}, 1.5F, -0.25F, {Function::Relu}};
 
 struct NamedWindow {
     const char* name;
@@ -135,6 +135,9 @@ void addProducts(Cases& cases) {
                              }});
         }
     }
+    cases.push_back({"one deep row for each item", [](B& b) {
+                         b.add(op::MatMul{}, {b.input({1, 301}), b.weights({301, 203}, -0.2F, 0.2F)});
+                     }});
     cases.push_back({"matrix times vector", [](B& b) { b.add(op::MatMul{}, {b.input({kAny, 9}), b.weights({9})}); }});
     cases.push_back({"constant times matrix", [](B& b) {
                          b.add(op::MatMul{}, {b.weights({101, 9}), b.input({2, 9, kAny})});
@@ -280,6 +283,17 @@ void addElementwise(Cases& cases) {
                              }});
         }
     }
+    for (const op::Binary::Kind kind : {Equal, Less, LessOrEqual, Greater, GreaterOrEqual}) {
+        for (const Shape& partner : {Shape{3, kAny}, Shape{3, 1}, Shape{}}) {
+            cases.push_back(
+                {join("choice by ", nameOf(op::Binary{kind}), toString(partner)), [=](B& b) {
+                     const auto wholes = [&](const Shape& shape) { return b.add({Function::Round}, b.input(shape)); };
+                     const ValueId truth = b.add({Function::Not}, b.add(kind, wholes(partner), wholes({2, 3, kAny})));
+                     b.add(op::Where{}, {truth, b.input(partner), b.input({2, 1, 1, kAny})});
+                 }});
+        }
+    }
+    cases.push_back({"square", [](B& b) { b.add(Pow, b.channelsLast(b.input({1, 3, 2, kAny})), b.number(2)); }});
     cases.push_back({"constant operand", [](B& b) {
                          b.add(Sub, b.channelsLast(b.input({1, 3, 2, kAny})), b.weights({1, 3, 2, 1}));
                      }});
@@ -408,6 +422,30 @@ void addEitherLayout(Cases& cases) {
     cases.push_back({"layer norm", [](B& b) {
                          b.add(op::LayerNorm{}, {b.input({2, kAny, 37}), b.weights({37}), b.weights({37})});
                      }});
+    cases.push_back(
+        {"attention", [](B& b) {
+             b.add(op::Attention{3, 0.4F}, {b.input({2, kAny, 15}), b.input({2, 70, 15}), b.input({2, 70, 21})});
+         }});
+    cases.push_back({"attention to any number of shared keys", [](B& b) {
+                         b.add(op::Attention{2, 0.2F, true},
+                               {b.input({3, 19, 64}), b.input({1, 64, kAny}), b.input({1, kAny, 64})});
+                     }});
+    cases.push_back({"attention with large scores and a bias", [](B& b) {
+                         b.add(op::Attention{2, 3}, {b.input({2, 9, 16}), b.input({2, 300, 16}), b.input({2, 300, 8}),
+                                                     b.weights({9, 600}, -30, 30)});
+                     }});
+    cases.push_back({"attention on a grid", [](B& b) {
+                         b.add(op::Attention{2, 0.5F},
+                               {b.input({2, kAny, 12}), b.input({2, 35, 12}), b.input({2, 35, 12}), kAbsent,
+                                b.input({2, kAny, 2, 5}), b.input({2, kAny, 2, 7})});
+                     }});
+    for (const op::Reduce::Kind kind : {op::Reduce::Kind::Min, op::Reduce::Kind::Max}) {
+        cases.push_back({join("extreme of an image ", static_cast<int>(kind)),
+                         [=](B& b) {
+                             b.add(op::Reduce{.kind = kind}, {b.channelsLast(b.input({1, 5, 3, kAny}))});
+                         },
+                         ConformanceCase::Anybody});
+    }
     cases.push_back({"softmax of large scores",
                      [](B& b) {
                          b.add(op::Softmax{}, {b.input({3, kAny})});

@@ -22,7 +22,7 @@ public:
         return graph.add(std::move(operation), std::move(inputs));
     }
     ValueId add(Kind kind, ValueId a, ValueId b) { return add(op::Binary{kind}, {a, b}); }
-    ValueId add(Activation activation, ValueId x) { return add(op::Unary{activation}, {x}); }
+    ValueId add(const Activation& activation, ValueId x) { return add(op::Unary{activation}, {x}); }
     ValueId conv(ValueId x, Dim from, Dim to, Dim kernel = 1) {
         return add(op::Conv{{.padding = Window::Padding::SameUpper}}, {x, weights({to, from, kernel, kernel})});
     }

@@ -32,13 +32,17 @@ private:
     std::size_t bytes_;
 };
 
+std::size_t bytesRead(const Step& step, const std::vector<Operand>& operands, std::size_t index) {
+    return operands[index].elements() * sizeOf(operands[index].type, step.reads[index].value_or(Layout::Plain).element);
+}
+
 void runGuarded(const Step& step, const std::vector<Operand>& operands, const Buffers& buffers) {
     const GuardedBuffer scratch(step.scratchBytes);
     Buffers own{.inputs = {}, .outputs = {}, .scratch = scratch.contents().data()};
     std::vector<std::vector<std::byte>> inputs(operands.size());
     for (std::size_t index = 0; index < inputs.size(); ++index) {
         if (const std::byte* start = buffers.inputs[index]) {
-            inputs[index].assign(start, start + operands[index].denseBytes());
+            inputs[index].assign(start, start + bytesRead(step, operands, index));
         }
         own.inputs.push_back(inputs[index].data());
     }
@@ -68,8 +72,7 @@ void runGuarded(const Step& step, const std::vector<Operand>& operands, const Bu
         std::vector<std::vector<std::byte>> all(operands.size());
         for (std::size_t index = 0; index < all.size(); ++index) {
             if (buffers.deviceInputs[index].block != nullptr) {
-                const Element element = step.reads[index].value_or(Layout::Plain).element;
-                all[index].resize(operands[index].elements() * sizeOf(operands[index].type, element));
+                all[index].resize(bytesRead(step, operands, index));
                 stream.download(all[index], buffers.deviceInputs[index]);
             }
         }
@@ -118,6 +121,7 @@ public:
     std::string name() const override { return inner_->name(); }
     std::string description() const override { return inner_->description(); }
     Accelerator* accelerator() override { return inner_->accelerator(); }
+    bool storesBFloats() const override { return inner_->storesBFloats(); }
     Step relayout(const Operand& operand, Layout target) override {
         return guarded(inner_->relayout(operand, target), {operand}, accelerator());
     }
