@@ -5,7 +5,7 @@ target_link_libraries(glyphscope_gpu PUBLIC glyphscope_runtime)
 # The kernels as one text: kernels.cl for nvcc, with a list of their names, and kernel_source.h for OpenCL.
 set(source "")
 foreach(part arguments.h dialect.cl elements.cl common.cl classes.cl elementwise.cl images.cl lstm.cl movement.cl
-        products.cl reductions.cl selection.cl windows.cl patches.cl vectors.cl)
+        products.cl attention.cl reductions.cl selection.cl windows.cl patches.cl vectors.cl)
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS kernels/${part})
     file(READ kernels/${part} text)
     string(APPEND source "#line 1 \"${part}\"\n${text}")

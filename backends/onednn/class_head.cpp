@@ -14,9 +14,14 @@ public:
     }
 
     /// Takes classes [first, first + count), and spoils their scores. `bias` is theirs, or null.
-    void add(float* scores, const float* bias, Dim first, Dim count) {
+    void add(float* scores, const float* bias, Dim first, Dim count, bool isRough = false) {
+        const bool hasBlank = best_.blank >= first && best_.blank < first + count;
+        if (isRough && bias != nullptr && !hasBlank &&
+            addRoughlyToSoftmax(sum_, scores, bias, count, leaders_.at(lastPlace()).value)) {
+            return;
+        }
         const float largest = addToSoftmax(sum_, scores, bias, count);
-        if (best_.blank >= first && best_.blank < first + count) {
+        if (hasBlank) {
             blankScore_ = scores[best_.blank - first];
         }
         if (!isAmongBest(largest)) {
@@ -85,7 +90,7 @@ Step rankProducts(const op::BestClass& best, const StepRequest& request, NodeSta
                               for (Dim row = 0; row < tile.rows; ++row) {
                                   rankings[tile.firstRow + row].add(tile.values + row * tile.stride,
                                                                     bias != nullptr ? bias + tile.firstColumn : nullptr,
-                                                                    tile.firstColumn, tile.columns);
+                                                                    tile.firstColumn, tile.columns, tile.isRough);
                               }
                           });
             for (Dim row = firstRow; const Ranking& ranking : rankings) {

@@ -5,6 +5,8 @@
 #include "backends/onednn/products/fused_output.h"
 #include "backends/onednn/simd/vector_loops.h"
 
+#include <cstring>
+
 namespace glyphscope::onednn {
 namespace {
 
@@ -29,29 +31,30 @@ public:
                plain(images_.front().sweeps.x);
     }
 
-    RowSource source(const float* input, Dim group) const {
+    RowSource source(ConstValues input, Dim group) const {
         if (isPointwise()) {
             return denseRows(input, channels_);
         }
-        return [this, input, group](Dim firstRow, Dim count, float* buffer) {
-            float* next = buffer;
+        return [this, input, group](Dim firstRow, Dim count, const TileBuffer& buffer) {
+            TileBuffer next = buffer;
             pixels_.visit(firstRow, firstRow + count, [&](std::size_t index, Dim begin, Dim end) {
                 const Image& image = images_[index];
-                const float* pixels = input + image.firstInputPixel * channels_ + group * groupChannels_;
+                const ConstValues pixels = input + image.firstInputPixel * channels_ + group * groupChannels_;
                 const Dim width = image.sweeps.x.output;
                 for (Dim pixel = begin; pixel < end;) {
                     const Dim stretch = std::min(wholePatchesFrom(image.sweeps.x, pixel % width), end - pixel);
-                    next = stretch > 0 ? copyStretch(image.sweeps, pixels, pixel / width, pixel % width, stretch, next)
-                                       : copyPatch(image.sweeps, pixels, pixel / width, pixel % width, next);
+                    stretch > 0 ? copyStretch(image.sweeps, pixels, pixel / width, pixel % width, stretch, next)
+                                : copyPatch(image.sweeps, pixels, pixel / width, pixel % width, next.start);
+                    next.start = next.start + std::max<Dim>(stretch, 1) * next.stride;
                     pixel += std::max<Dim>(stretch, 1);
                 }
             });
-            return buffer;
+            return readOnly(buffer.start);
         };
     }
 
     /// Of the windows' rows, only the last ones are new to the cache.
-    PrefetchHint prefetchHint(const float* input) const {
+    PrefetchHint prefetchHint(ConstValues input) const {
         if (transposed_ || channels_ != groupChannels_) {
             return {};
         }
@@ -91,21 +94,22 @@ private:
         return isWhole ? std::min(room / x.stride + 1, x.output - column) : 0;
     }
 
-    float* copyStretch(const Sweeps& sweeps, const float* pixels, Dim row, Dim column, Dim count, float* next) const {
+    static void clear(Values target, Dim count) { std::memset(target.bytes, 0, count * target.bytesEach()); }
+
+    void copyStretch(const Sweeps& sweeps, ConstValues pixels, Dim row, Dim column, Dim count,
+                     const TileBuffer& next) const {
         const auto& [y, x] = sweeps;
         const Dim length = x.kernel * channels_;
-        const Dim patch = y.kernel * length;
         if (y.firstTap(row) > 0 || y.endTap(row) < y.kernel) {
-            std::fill_n(next, count * patch, 0.0F);
+            clear(next.start, count * next.stride);
         }
         for (Dim ky = y.firstTap(row); ky < y.endTap(row); ++ky) {
             copyRuns(pixels + (y.source(row, ky) * x.input + x.source(column, 0)) * channels_, x.stride * channels_,
-                     next + ky * length, patch, count, length);
+                     next.start + ky * length, next.stride, count, length);
         }
-        return next + count * patch;
     }
 
-    float* copyPatch(const Sweeps& sweeps, const float* pixels, Dim row, Dim column, float* next) const {
+    void copyPatch(const Sweeps& sweeps, ConstValues pixels, Dim row, Dim column, Values next) const {
         const auto& [y, x] = sweeps;
         const Dim count = groupChannels_;
         for (Dim ky = 0; ky < y.kernel; ++ky) {
@@ -113,11 +117,14 @@ private:
             for (Dim kx = 0; kx < x.kernel; ++kx) {
                 const Dim sourceX = sourceOf(x, column, kx);
                 const bool inside = sourceY >= 0 && sourceY < y.input && sourceX >= 0 && sourceX < x.input;
-                next = inside ? std::copy_n(pixels + (sourceY * x.input + sourceX) * channels_, count, next)
-                              : std::fill_n(next, count, 0.0F);
+                if (inside) {
+                    copyRuns(pixels + (sourceY * x.input + sourceX) * channels_, 0, next, 0, 1, count);
+                } else {
+                    clear(next, count);
+                }
+                next = next + count;
             }
         }
-        return next;
     }
 
     std::vector<Image> images_;
@@ -156,19 +163,20 @@ Step prepareDense(std::vector<Image> images, Dim groupCount, bool transposed, co
     }
 
     const PatchGatherer patches(std::move(images), inChannels, inChannels / groupCount, transposed);
-    Step step = stepWithEpilogue((patches.isPointwise() ? "" : "patches + ") + groups[0]->kernelName(), request,
-                                 Layout::ChannelsLast, {0});
+    Step step =
+        convolutionStep((patches.isPointwise() ? "" : "patches + ") + groups[0]->kernelName(), epilogue, request);
     step.scratchBytes = tiledScratchBytes(state.workers, *groups[0]);
-    step.run = [=, workers = state.workers](const Buffers& buffers) {
-        const FusedOutput output{epilogue, buffers, outChannels};
+    step.run = [=, workers = state.workers, elements = Elements(step)](const Buffers& buffers) {
+        const FusedOutput output{epilogue, buffers, outChannels, elements};
+        const ConstValues input = elements.in(buffers, 0);
         for (Dim group = 0; group < groupCount; ++group) {
             multiplyTiled(
-                workers, *groups[group], patches.rows(), buffers.scratch, patches.source(buffers.in(0), group),
+                workers, *groups[group], patches.rows(), buffers.scratch, patches.source(input, group),
                 [&](ProductTile tile) {
                     tile.firstColumn += group * groups[group]->columns();
                     output.store(tile);
                 },
-                patches.prefetchHint(buffers.in(0)), groupCount == 1 ? output.prefetchHint() : PrefetchHint());
+                patches.prefetchHint(input), groupCount == 1 ? output.prefetchHint() : PrefetchHint());
         }
     };
     return step;
@@ -176,7 +184,7 @@ Step prepareDense(std::vector<Image> images, Dim groupCount, bool transposed, co
 
 /// Puts a tile whose columns are [kernel height, kernel width, channel] into the blocks of its input pixels.
 void scatterBlocks(const ProductTile& tile, const std::vector<Image>& images, const Segments& pixels, Dim channels,
-                   float* output) {
+                   Values output) {
     const float* values = tile.values;
     pixels.visit(tile.firstRow, tile.firstRow + tile.rows, [&](std::size_t index, Dim begin, Dim end) {
         const auto& [y, x] = images[index].sweeps;
@@ -214,7 +222,7 @@ Prepared prepare(const op::Conv& conv, const StepRequest& request, NodeState& st
     if (const auto refusal = refuseEpilogue(request, products)) {
         return *refusal;
     }
-    if (request.precision == Precision::Float32 && suitsWinograd(conv, weights)) {
+    if (suitsWinograd(conv, weights, request.precision)) {
         return prepareWinograd(conv, request, state);
     }
     const bool depthwise = weights[0] == conv.groups && weights[1] == 1;
@@ -260,13 +268,15 @@ Prepared prepare(const op::ConvTranspose& conv, const StepRequest& request, Node
     }
 
     Step step = Step::dense(matrix->kernelName() + " + scatter", request, Layout::ChannelsLast, {0});
+    readAsStored(step, request, 0);
+    writeAsSuits(step, request);
     step.scratchBytes = tiledScratchBytes(state.workers, *matrix);
-    step.run = [=, &state](const Buffers& buffers) {
-        multiplyTiled(state.workers, *matrix, pixels.total(), buffers.scratch, denseRows(buffers.in(0), depth),
-                      [&](const ProductTile& tile) {
+    step.run = [=, &state, elements = Elements(step)](const Buffers& buffers) {
+        multiplyTiled(state.workers, *matrix, pixels.total(), buffers.scratch,
+                      denseRows(elements.in(buffers, 0), depth), [&](const ProductTile& tile) {
                           applyEpilogue(conv.epilogue, {tile.values, tile.stride, tile.values, tile.stride, tile.rows,
                                                         tile.columns, &state.table[tile.firstColumn]});
-                          scatterBlocks(tile, images, pixels, channels, buffers.out());
+                          scatterBlocks(tile, images, pixels, channels, elements.out(buffers));
                       });
     };
     return step;

@@ -1,5 +1,6 @@
 // Operators whose output picks or blends input elements by tables or indices.
 
+#include "backends/onednn/elements.h"
 #include "backends/onednn/kernels.h"
 #include "backends/onednn/simd/vector_loops.h"
 #include "backends/onednn/strided_loop.h"
@@ -25,8 +26,9 @@ struct AxisTables {
                std::ranges::adjacent_find(tables.back(), breaksRun) == tables.back().end();
     }
 
-    void fillRow(Dim row, const Buffers& buffers, float filler) const {
-        float* next = buffers.out() + outputOffset + row * rowLength();
+    template <typename T>
+    void fillRow(Dim row, const Buffers& buffers, T filler) const {
+        T* next = buffers.out<T>() + outputOffset + row * rowLength();
         Dim start = inputOffset;
         for (auto table = tables.rbegin() + 1; table != tables.rend(); row /= std::ssize(*table++)) {
             const Dim offset = (*table)[row % std::ssize(*table)];
@@ -34,7 +36,7 @@ struct AxisTables {
         }
         for (const Dim offset : tables.back()) {
             next = start == kOutside || offset == kOutside ? std::fill_n(next, run, filler)
-                                                           : std::copy_n(buffers.in(0) + start + offset, run, next);
+                                                           : std::copy_n(buffers.in<T>(0) + start + offset, run, next);
         }
     }
 };
@@ -67,10 +69,16 @@ Step pickByAxis(const StepRequest& request, Layout layout, const Workers& worker
         rows.add(elementCount(shape) / item.rowLength());
     }
     Step step = Step::dense("pick", request, layout, {0});
+    if (request.inputs[0].element == Element::BFloat) {
+        writeAsSuits(step, request);
+    }
+    const bool isBFloat = step.writes[0].element == Element::BFloat;
+    step.reads[0] = Format(layout, step.writes[0].element);
     step.run = [=](const Buffers& buffers) {
         rows.share(workers, items.back().rowLength(), [&](std::size_t index, Dim begin, Dim end) {
             for (Dim row = begin; row < end; ++row) {
-                items[index].fillRow(row, buffers, filler);
+                isBFloat ? items[index].fillRow(row, buffers, toBFloat(filler))
+                         : items[index].fillRow(row, buffers, filler);
             }
         });
     };

@@ -1,7 +1,7 @@
 #pragma once
 
 // The operators that this backend runs. Each prepare() may assume that no operand is empty, and that its data is
-// float unless it only moves elements.
+// float unless it only moves elements or takes truth values.
 
 #include "backends/onednn/products/tiled_product.h"
 #include "core/graph/op_geometry.h"
@@ -14,6 +14,7 @@ namespace glyphscope::onednn {
 /// What lasts as long as a node: its weights, in the form that its steps read them.
 struct NodeState {
     Workers workers;
+    float inputStep = 0; ///< See Node.
     /// By part (group or direction) and tile height, so there are a few at most.
     std::map<std::pair<Dim, Dim>, std::unique_ptr<PackedMatrix>> matrices{};
     std::vector<float> table{};
@@ -21,12 +22,14 @@ struct NodeState {
     Precision allowed = Precision::Float32;
     Precision used = Precision::Float32;
 
+    bool isRough() const { return allowed != Precision::Float32; }
+
     /// Packs the matrix when it is first asked for.
     const PackedMatrix& matrix(Dim part, Dim depth, Dim columns, Dim tileRows,
                                const PackedMatrix::ColumnSource& source) {
         std::unique_ptr<PackedMatrix>& packed = matrices[{part, tileRows}];
         if (!packed) {
-            packed = packMatrix({depth, columns, tileRows, allowed}, source, workers);
+            packed = packMatrix({depth, columns, tileRows, allowed, inputStep, isRough()}, source, workers);
         }
         used = std::max(used, packed->precision());
         return *packed;
@@ -45,15 +48,19 @@ struct NodeState {
 Prepared prepare(const op::Conv& conv, const StepRequest& request, NodeState& state);
 Prepared prepare(const op::ConvTranspose& conv, const StepRequest& request, NodeState& state);
 
+// expand_project.cpp
+Prepared prepare(const op::ExpandProject& pair, const StepRequest& request, NodeState& state);
+
 // winograd.cpp
-bool suitsWinograd(const op::Conv& conv, const Shape& weights);
+bool suitsWinograd(const op::Conv& conv, const Shape& weights, Precision precision);
 Step prepareWinograd(const op::Conv& conv, const StepRequest& request, NodeState& state);
 
 // sliding.cpp
 Step prepareDepthwise(const op::Conv& conv, const StepRequest& request, NodeState& state);
 Prepared prepare(const op::Pool& pool, const StepRequest& request, NodeState& state);
 
-// class_head.cpp, matmul.cpp, lstm.cpp
+// attention.cpp, class_head.cpp, matmul.cpp, lstm.cpp
+Prepared prepare(const op::Attention& attention, const StepRequest& request, NodeState& state);
 Prepared prepare(const op::BestClass& best, const StepRequest& request, NodeState& state);
 Prepared prepare(const op::MatMul& matMul, const StepRequest& request, NodeState& state);
 Prepared prepare(const op::Lstm& lstm, const StepRequest& request, NodeState& state);
@@ -62,6 +69,11 @@ Prepared prepare(const op::Lstm& lstm, const StepRequest& request, NodeState& st
 Prepared prepare(const op::Unary& unary, const StepRequest& request, NodeState& state);
 Prepared prepare(const op::Binary& binary, const StepRequest& request, NodeState& state);
 Prepared prepare(const op::ChannelAffine& affine, const StepRequest& request, NodeState& state);
+
+// selection.cpp
+Step prepareComparison(op::Binary::Kind kind, const StepRequest& request, const Workers& workers);
+Step prepareNot(const StepRequest& request, const Workers& workers);
+Prepared prepare(const op::Where& where, const StepRequest& request, NodeState& state);
 
 // reductions.cpp
 Prepared prepare(const op::Reduce& reduce, const StepRequest& request, NodeState& state);
@@ -83,6 +95,6 @@ Prepared prepare(const op::Concat& concat, const StepRequest& request, NodeState
 Prepared prepare(const op::Split& split, const StepRequest& request, NodeState& state);
 Prepared prepare(const op::Slice& slice, const StepRequest& request, NodeState& state);
 Prepared prepare(const op::Expand& expand, const StepRequest& request, NodeState& state);
-Step prepareRelayout(const Operand& operand, Layout target, const Workers& workers);
+Step prepareConversion(const Operand& operand, Format target, const Workers& workers);
 
 } // namespace glyphscope::onednn

@@ -99,10 +99,11 @@ private:
               scratchpad_(matrix.description_.scratchpad_desc(), engine(),
                           scratch + matrix.tileBytes() + matrix.productBytes()) {}
 
-        float* tileBuffer() const override { return buffer_; }
+        TileBuffer tileBuffer() const override { return {buffer_, matrix_.depth()}; }
 
-        void load(const float* tile, Dim rows) override {
-            if (rows < matrix_.tileRows()) { // The primitive always reads a whole tile.
+        void load(ConstValues values, Dim rows) override {
+            const auto* tile = values.as<float>(); // With such narrow vectors, no tensor is bf16.
+            if (rows < matrix_.tileRows()) {       // The primitive always reads a whole tile.
                 if (tile != buffer_) {
                     std::copy_n(tile, rows * matrix_.depth(), buffer_);
                 }
@@ -159,8 +160,8 @@ bool multipliesBytes() {
                                                                 : dnnl::cpu_isa::avx2_vnni);
 }
 
-bool multipliesBFloats() {
-    return hasInstructions(dnnl::cpu_isa::avx512_core_bf16);
+bool hasTiles() {
+    return hasInstructions(dnnl::cpu_isa::avx512_core_amx);
 }
 
 std::string libraryVersion() {

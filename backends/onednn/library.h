@@ -10,9 +10,10 @@ namespace glyphscope::onednn {
 enum class VectorWidth { Narrow, Avx2, Avx512 };
 
 VectorWidth vectorWidth();
-/// Whether vectors of that width have an instruction for sums of products of bytes (VNNI), and of bf16.
+/// Whether vectors of that width have an instruction for sums of products of bytes (VNNI).
 bool multipliesBytes();
-bool multipliesBFloats();
+/// AMX, for bytes and bf16. See also multipliesTiles().
+bool hasTiles();
 std::string libraryVersion();
 
 /// For f32 only. Creating a primitive often costs more than running it, so it makes one, for a whole tile.

@@ -64,7 +64,7 @@ struct LstmStep {
     void advance(std::span<const Sequence> group, Dim index, const float* gates, PackedMatrix::Multiplier& multiplier,
                  const Buffers& buffers) const {
         const PackedMatrix& matrix = *directions[index].fromState;
-        float* h = multiplier.tileBuffer();
+        auto* h = multiplier.tileBuffer().start.as<float>();
         std::fill_n(h, kNarrowTileRows * hidden, 0.0F);
         std::vector<float> c(kNarrowTileRows * hidden);
         std::vector<float> fromState(kNarrowTileRows * 4 * hidden);

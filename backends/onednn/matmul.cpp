@@ -22,8 +22,8 @@ Step prepareLinear(const op::MatMul& matMul, const ProductGeometry& geometry, co
 
     Step step = stepWithEpilogue(matrix->kernelName(), request, Layout::Plain, {0});
     step.scratchBytes = tiledScratchBytes(state.workers, *matrix);
-    step.run = [=, workers = state.workers](const Buffers& buffers) {
-        const FusedOutput output{matMul.epilogue, buffers, columns};
+    step.run = [=, workers = state.workers, elements = Elements(step)](const Buffers& buffers) {
+        const FusedOutput output{matMul.epilogue, buffers, columns, elements};
         multiplyTiled(workers, *matrix, rows, buffers.scratch, denseRows(buffers.in(0), depth),
                       [&](const ProductTile& tile) { output.store(tile); });
     };

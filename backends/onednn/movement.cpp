@@ -1,3 +1,4 @@
+#include "backends/onednn/elements.h"
 #include "backends/onednn/kernels.h"
 #include "backends/onednn/simd/vector_loops.h"
 #include "backends/onednn/strided_loop.h"
@@ -5,24 +6,36 @@
 namespace glyphscope::onednn {
 namespace {
 
+/// Calls copy(place in the source, place in the target) for each element of a block.
+template <typename Copy>
+void forEachElement(const StridedLoop& loop, Dim runs, Dim length, Copy copy) {
+    const StridedLoop::Offsets steps = loop.runStrides();
+    const StridedLoop::Offsets strides = loop.blockStrides();
+    for (Dim run = 0; run < runs; ++run) {
+        for (Dim i = 0; i < length; ++i) {
+            copy(run * strides[1] + i * steps[1], run * strides[0] + i * steps[0]);
+        }
+    }
+}
+
 template <typename T>
 void copyBlock(const StridedLoop& loop, const T* source, T* target, Dim runs, Dim length) {
+    forEachElement(loop, runs, length, [=](Dim from, Dim to) { target[to] = source[from]; });
+}
+
+void copyValues(const StridedLoop& loop, ConstValues source, Values target, Dim runs, Dim length) {
     const Dim targetStep = loop.runStrides()[0];
     const Dim sourceStep = loop.runStrides()[1];
     const Dim targetStride = loop.blockStrides()[0];
     const Dim sourceStride = loop.blockStrides()[1];
-    if constexpr (std::is_same_v<T, float>) {
-        if (targetStep == 1 && sourceStep == 1) {
-            return copyRuns(source, sourceStride, target, targetStride, runs, length);
-        }
-        if (targetStep == 1 && sourceStride == 1) {
-            return transposeRuns(source, sourceStep, target, targetStride, runs, length);
-        }
-    }
-    for (; runs > 0; --runs, source += sourceStride, target += targetStride) {
-        for (Dim i = 0; i < length; ++i) {
-            target[i * targetStep] = source[i * sourceStep];
-        }
+    if (targetStep == 1 && sourceStep == 1) {
+        copyRuns(source, sourceStride, target, targetStride, runs, length);
+    } else if (source.isBFloat || target.isBFloat) {
+        forEachElement(loop, runs, length, [=](Dim from, Dim to) { target.set(to, source.at(from)); });
+    } else if (targetStep == 1 && sourceStride == 1) {
+        transposeRuns(source.as<float>(), sourceStep, target.as<float>(), targetStride, runs, length);
+    } else {
+        copyBlock(loop, source.as<float>(), target.as<float>(), runs, length);
     }
 }
 
@@ -36,6 +49,13 @@ public:
         elements_.add(copies_.back().loop.elements());
     }
 
+    /// Becomes the step's work, in the elements that it reads and writes.
+    Step finish(Step step) && {
+        formats_ = Elements(step);
+        step.run = std::move(*this);
+        return step;
+    }
+
     void operator()(const Buffers& buffers) const {
         withElementType(type_, [&]<typename T>(T) { this->run<T>(buffers); });
     }
@@ -46,8 +66,13 @@ private:
         elements_.share(workers_, 1, [&](std::size_t index, Dim begin, Dim end) {
             const Copy& copy = copies_[index];
             copy.loop.visitBlocks(begin, end, [&](const StridedLoop::Offsets& at, Dim runs, Dim length) {
-                copyBlock(copy.loop, buffers.in<T>(copy.input) + at[1], buffers.out<T>(copy.output) + at[0], runs,
-                          length);
+                if constexpr (std::is_same_v<T, float>) {
+                    copyValues(copy.loop, formats_.in(buffers, copy.input) + at[1],
+                               formats_.out(buffers, copy.output) + at[0], runs, length);
+                } else {
+                    copyBlock(copy.loop, buffers.in<T>(copy.input) + at[1], buffers.out<T>(copy.output) + at[0], runs,
+                              length);
+                }
             });
         });
     }
@@ -62,11 +87,13 @@ private:
     DataType type_;
     std::vector<Copy> copies_;
     Segments elements_;
+    Elements formats_;
 };
 
 /// A step that fills its output from a view of its first input: view(item, placement) adjusts the placement.
+/// If it `converts`, the output has the very element that is asked for.
 template <typename View>
-Step copyView(const StepRequest& request, Layout target, const Workers& workers, View view) {
+Step copyView(const StepRequest& request, Layout target, const Workers& workers, View view, bool converts = false) {
     const Operand& input = request.inputs[0];
     const std::vector<Placement> to = placementsOf(request.outputs[0], target);
     std::vector<Placement> from = placementsOf(input, input.layout);
@@ -77,8 +104,11 @@ Step copyView(const StepRequest& request, Layout target, const Workers& workers,
     }
     Step step = Step::dense("strided copy", request, target, {});
     step.reads[0] = input.layout;
-    step.run = std::move(copies);
-    return step;
+    keepElements(step, request);
+    if (converts) {
+        step.writes[0] = {target, request.outputs[0].denseBytes(), request.outputs[0].element};
+    }
+    return std::move(copies).finish(std::move(step));
 }
 
 /// Calls visitor(part, shape, its placement, its placement within `whole`) for each item of each part.
@@ -119,13 +149,16 @@ Step interleaveColours(const Operand& operand, const Workers& workers) {
 
 } // namespace
 
-Step prepareRelayout(const Operand& operand, Layout target, const Workers& workers) {
+Step prepareConversion(const Operand& operand, Format target, const Workers& workers) {
     const auto isPicture = [](const Shape& shape) { return shape[0] == 1 && shape[1] == 3; };
-    if (target == Layout::ChannelsLast && operand.type == DataType::Float && !operand.shared &&
-        std::ranges::all_of(operand.shapes, isPicture)) {
+    if (target.layout == Layout::ChannelsLast && operand.layout == Layout::Plain && target.element == Element::Native &&
+        operand.type == DataType::Float && !operand.shared && std::ranges::all_of(operand.shapes, isPicture)) {
         return interleaveColours(operand, workers);
     }
-    return copyView({{operand}, {operand}}, target, workers, [](std::size_t /*item*/, Placement& /*from*/) {});
+    Operand converted = operand;
+    converted.element = target.element;
+    return copyView(
+        {{operand}, {converted}}, target.layout, workers, [](std::size_t /*item*/, Placement& /*from*/) {}, true);
 }
 
 Prepared prepare(const op::Transpose& transpose, const StepRequest& request, NodeState& state) {
@@ -157,8 +190,8 @@ Prepared prepare(const op::Concat& concat, const StepRequest& request, NodeState
                 });
     Step step = Step::dense("strided copy", request, layout, {});
     std::ranges::fill(step.reads, layout);
-    step.run = std::move(copies);
-    return step;
+    keepElements(step, request);
+    return std::move(copies).finish(std::move(step));
 }
 
 Prepared prepare(const op::Split& split, const StepRequest& request, NodeState& state) {
@@ -169,8 +202,8 @@ Prepared prepare(const op::Split& split, const StepRequest& request, NodeState& 
                     copies.add(shape, part, own, 0, inWhole);
                 });
     Step step = Step::dense("strided copy", request, layout, {0});
-    step.run = std::move(copies);
-    return step;
+    keepElements(step, request);
+    return std::move(copies).finish(std::move(step));
 }
 
 Prepared prepare(const op::Expand& /*expand*/, const StepRequest& request, NodeState& state) {

@@ -1,6 +1,7 @@
 #include "backends/plugin.h"
 
 #include "backends/onednn/kernels.h"
+#include "backends/onednn/simd/tile_product.h"
 #include "core/base/error.h"
 
 #include <mutex>
@@ -20,8 +21,17 @@ bool movesAnyType(const Op& operation) {
            std::holds_alternative<op::Expand>(operation) || std::holds_alternative<op::Gather>(operation);
 }
 
+bool takesTruthValues(const Op& operation) {
+    const auto* unary = std::get_if<op::Unary>(&operation);
+    return std::holds_alternative<op::Where>(operation) ||
+           (unary != nullptr && unary->activation.function == Function::Not);
+}
+
 Prepared prepareAny(const Op& operation, const StepRequest& request, NodeState& state) {
-    if (request.inputs[0].type != DataType::Float && !movesAnyType(operation)) {
+    const DataType type = request.inputs[0].type;
+    const bool takesType =
+        type == DataType::Float || movesAnyType(operation) || (type == DataType::Bool && takesTruthValues(operation));
+    if (!takesType) {
         return Refusal{"its data is not float"};
     }
     if (hasEmptyItem(request.inputs[0]) || std::ranges::any_of(request.outputs, hasEmptyItem)) {
@@ -46,24 +56,22 @@ public:
 
     std::string description() const override {
         constexpr std::array kWidthNames{"128-bit vectors", "AVX2", "AVX-512"};
-        return join("CPU with ", kWidthNames.at(static_cast<std::size_t>(vectorWidth())), ", ", workers_.count(),
+        return join("CPU with ", kWidthNames.at(static_cast<std::size_t>(vectorWidth())),
+                    multipliesTiles() ? " and AMX, " : ", ", workers_.count(),
                     workers_.count() == 1 ? " thread, " : " threads, ", libraryVersion());
     }
 
     std::vector<Precision> fasterPrecisions() const override {
-        std::vector<Precision> faster;
-        if (vectorWidth() != VectorWidth::Narrow) {
-            faster.push_back(Precision::Int8);
+        using enum Precision;
+        if (vectorWidth() == VectorWidth::Narrow) {
+            return {};
         }
-        if (multipliesBFloats()) {
-            faster.push_back(Precision::BFloat16);
-        }
-        return faster;
+        return {Int8, BFloat16, Int16};
     }
 
     Kernel compile(const Node& node) override {
         return [operation = node.op,
-                state = std::make_shared<NodeState>(NodeState{workers_})](const StepRequest& request) {
+                state = std::make_shared<NodeState>(NodeState{workers_, node.inputStep})](const StepRequest& request) {
             state->allowed = request.precision;
             state->used = Precision::Float32;
             Prepared prepared = prepareAny(operation, request, *state);
@@ -75,7 +83,14 @@ public:
         };
     }
 
-    Step relayout(const Operand& operand, Layout target) override { return prepareRelayout(operand, target, workers_); }
+    Step relayout(const Operand& operand, Layout target) override { return convert(operand, target); }
+    Step convert(const Operand& operand, Format target) override {
+        return prepareConversion(operand, target, workers_);
+    }
+
+    bool fusesExpandProject() const override { return true; }
+    bool looksUpActivations() const override { return true; }
+    bool storesBFloats() const override { return vectorWidth() != VectorWidth::Narrow; }
 
     int lanes() const override { return workers_.available(); }
 

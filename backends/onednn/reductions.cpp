@@ -1,3 +1,4 @@
+#include "backends/onednn/elements.h"
 #include "backends/onednn/kernels.h"
 #include "backends/onednn/simd/vector_loops.h"
 
@@ -75,8 +76,10 @@ void reduceColumns(op::Reduce::Kind kind, const Buffers& buffers, const Columns&
     float* target = buffers.out() + columns.reducedOffset;
     std::copy_n(source, columns.count, target);
     for (Dim row = 1; row < columns.rows; ++row) {
-        combineRuns(kind == op::Reduce::Kind::Max ? Max : Add, {target, false}, {source + row * columns.stride, false},
-                    target, columns.count);
+        combineRuns(kind == op::Reduce::Kind::Max   ? Max
+                    : kind == op::Reduce::Kind::Min ? Min
+                                                    : Add,
+                    {target, false}, {source + row * columns.stride, false}, target, columns.count);
     }
     if (kind == op::Reduce::Kind::Mean) {
         const auto rows = static_cast<float>(columns.rows);
@@ -104,12 +107,13 @@ Step sumOverPixels(const StepRequest& request, bool average, const Workers& work
     Step step = Step::dense("sum over pixels", request, Layout::Plain, {});
     step.reads = {Layout::ChannelsLast};
     step.scratchBytes = bands.total() * channels * sizeof(float);
-    step.run = [=](const Buffers& buffers) {
+    step.run = [=, elements = keepElements(step, request)](const Buffers& buffers) {
         auto* partial = reinterpret_cast<float*>(buffers.scratch);
         bands.share(workers, std::min(planes.back().pixels, kBandPixels) * channels,
                     [&](std::size_t index, Dim begin, Dim end) {
                         for (Dim band = begin; band < end; ++band) {
-                            sumColumns(buffers.in(0) + (planes[index].firstPixel + band * kBandPixels) * channels,
+                            sumColumns(elements.in(buffers, 0) +
+                                           (planes[index].firstPixel + band * kBandPixels) * channels,
                                        std::min(kBandPixels, planes[index].pixels - band * kBandPixels), channels,
                                        partial + (bands.start(index) + band) * channels);
                         }
@@ -133,8 +137,17 @@ Prepared prepare(const op::Reduce& reduce, const StepRequest& request, NodeState
     const std::vector<bool> reduced = reducedAxes(reduce, request.inputs[0].rank());
     const auto begin = std::find(reduced.begin(), reduced.end(), true);
     const auto end = std::find(begin, reduced.end(), false);
-    if ((kind != Mean && kind != Sum && kind != Max) || std::find(end, reduced.end(), true) != reduced.end()) {
-        return Refusal{"it is not a sum, mean or maximum over neighbouring axes"};
+    const bool isExtreme = kind == Min || kind == Max;
+    if (isExtreme && begin == reduced.begin() && end == reduced.end()) {
+        Step step = stepOverRows("extreme", request, 0, state.workers,
+                                 [kind](const Buffers& buffers, Dim row, Dim offset, Dim length) {
+                                     buffers.out()[row] = extremeOfRow(buffers.in(0) + offset, length, kind == Min);
+                                 });
+        step.reads.front() = request.inputs[0].layout; // The order does not matter.
+        return step;
+    }
+    if ((kind != Mean && kind != Sum && !isExtreme) || std::find(end, reduced.end(), true) != reduced.end()) {
+        return Refusal{"it is not a sum, mean, minimum or maximum over neighbouring axes"};
     }
     const auto axis = static_cast<std::size_t>(begin - reduced.begin());
     if (end != reduced.end()) {
@@ -142,14 +155,14 @@ Prepared prepare(const op::Reduce& reduce, const StepRequest& request, NodeState
             "reduce columns", request, axis, end - reduced.begin(), state.workers,
             [kind](const Buffers& buffers, const Columns& columns) { reduceColumns(kind, buffers, columns); });
     }
-    if (request.inputs[0].layout == Layout::ChannelsLast && kind != Max && axis == 2 && request.inputs[0].agreesOn(1)) {
+    if (request.inputs[0].layout == Layout::ChannelsLast && !isExtreme && axis == 2 && request.inputs[0].agreesOn(1)) {
         return sumOverPixels(request, kind == Mean, state.workers);
     }
     return stepOverRows(
-        "reduce rows", request, axis, state.workers, [kind](const Buffers& buffers, Dim row, Dim offset, Dim length) {
+        "reduce rows", request, axis, state.workers, [=](const Buffers& buffers, Dim row, Dim offset, Dim length) {
             const float* values = buffers.in(0) + offset;
-            buffers.out()[row] = kind == Max ? bestOfRow(values, length, false).value
-                                             : sumRow(values, length) / (kind == Mean ? static_cast<float>(length) : 1);
+            buffers.out()[row] = isExtreme ? extremeOfRow(values, length, kind == Min)
+                                           : sumRow(values, length) / (kind == Mean ? static_cast<float>(length) : 1);
         });
 }
 

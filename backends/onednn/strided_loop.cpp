@@ -10,6 +10,14 @@ std::vector<Placement> placementsOf(const Operand& operand, Layout layout) {
     return placements;
 }
 
+std::vector<Placement> broadcastPlacementsOf(const Operand& operand, Layout layout, std::size_t rank) {
+    std::vector<Placement> placements = placementsOf(operand, layout);
+    for (std::size_t item = 0; item < placements.size(); ++item) {
+        placements[item].strides = broadcastStrides(operand.shapes[item], placements[item].strides, rank);
+    }
+    return placements;
+}
+
 StridedLoop::StridedLoop(const Shape& shape, const Placement& target, const Placement& first, const Placement& second)
     : start_{target.offset, first.offset, second.offset}, elements_(elementCount(shape)) {
     std::vector<Axis> all;

@@ -12,6 +12,8 @@ struct Placement {
 
 /// The placement of each item of an operand that is stored as `layout`.
 std::vector<Placement> placementsOf(const Operand& operand, Layout layout);
+/// Likewise, with strides that broadcast it to so many axes.
+std::vector<Placement> broadcastPlacementsOf(const Operand& operand, Layout layout, std::size_t rank);
 
 /// Walks a shape for a target and two sources at once, in the target's memory order and in runs as long as possible.
 class StridedLoop {

@@ -15,8 +15,9 @@ enum {
     kVectorRows = 4,     ///< Of a product, for one such thread.
     kMostPatchSide = 16, ///< Of a window, in a vector or tensor kernel.
     kMostRanked = 4,
-    kTensorGroup = 128, ///< The threads in a tensor kernel's group.
-    kTensorTile = 32,   ///< The side of a warp's part of a product.
+    kTensorGroup = 128,  ///< The threads in a tensor kernel's group.
+    kTensorTile = 32,    ///< The side of a warp's part of a product.
+    kAttentionShift = 6, ///< An attention's group takes 1 << this keys at a time, and twice as many columns of values.
 };
 
 /// An Activation.
@@ -80,6 +81,29 @@ struct Tiling {
     int acrossShift;
     float alpha;
     struct EpilogueArgs epilogue;
+};
+
+/// One item of an Attention, with the sizes of its AttentionGeometry.
+struct Attending {
+    struct Walk batch;  ///< Over the output, the queries, the keys and the values.
+    struct Walk biases; ///< Over the output and the bias.
+    int queries;
+    int keys;
+    int depth;
+    int valueDepth;
+    int keyStride;
+    int keyDepthStride;
+    int biasStride;
+    int keyRows;
+    int keyColumns;
+    int rowTerms; ///< Where they start.
+    int columnTerms;
+};
+
+struct AttentionArgs {
+    int heads;
+    int hasBias;
+    struct Tiling tiling;
 };
 
 /// A channels-last tensor and the one that a window makes of it. Its starts count pixels.

@@ -11,6 +11,7 @@ enum {
     Swish,
     Gelu,
     GeluTanh,
+    Quantise,
     Mish,
     Elu,
     Softplus,
@@ -80,6 +81,8 @@ FUNCTION float activate(struct ActivationArgs activation, float x) {
     case Swish: return x * sigmoid(x);
     case Gelu: return 0.5f * x * (1.0f + erf(x * 0.70710678f));
     case GeluTanh: return x * sigmoid(1.59576912f * (x + 0.044715f * x * x * x));
+    case Quantise:
+        return rint(limited(x / activation.alpha, activation.beta, activation.beta + 255.0f)) * activation.alpha;
     case Mish: {
         const float power = exp(fmin(x, 20.0f));
         const float rise = power * (power + 2.0f);

@@ -41,9 +41,9 @@ FUNCTION int vectorsOfA(struct Tile tile) {
     return kTileDepth * ((1 << tile.rowShift) + 4) / 4;
 }
 
-FUNCTION void multiplyTiles(struct Tile tile, LOCAL const float4* tiles, float4* sums) {
-    LOCAL const float4* a = tiles + tile.row / 4;
-    LOCAL const float4* b = tiles + vectorsOfA(tile) + tile.column / 4;
+FUNCTION void multiplyPair(struct Tile tile, LOCAL const float4* tileA, LOCAL const float4* tileB, float4* sums) {
+    LOCAL const float4* a = tileA + tile.row / 4;
+    LOCAL const float4* b = tileB + tile.column / 4;
     UNROLL for (int k = 0; k < kTileDepth; ++k) {
         const float4 left = a[k * ((1 << tile.rowShift >> 2) + 1)];
         const float4 right = b[k * ((1 << tile.columnShift >> 2) + 1)];
@@ -54,16 +54,24 @@ FUNCTION void multiplyTiles(struct Tile tile, LOCAL const float4* tiles, float4*
     }
 }
 
-// Writes a thread's results, of which `rows` x `columns` lie inside the output.
-FUNCTION void storeSums(struct Tiling tiling, const float4* sums, int rows, int columns, int start, int rowStride,
-                        int channel, GLOBAL const float* bias, IN(float, residual), OUT(float, y), NOTES) {
-    float results[16]; // Indexing `sums` in the loop below would keep them out of registers.
-    UNROLL for (int row = 0; row < 4; ++row) {
+FUNCTION void multiplyTiles(struct Tile tile, LOCAL const float4* tiles, float4* sums) {
+    multiplyPair(tile, tiles, tiles + vectorsOfA(tile), sums);
+}
+
+FUNCTION void unpackSums(const float4* sums, float* results) {
+    EACH(row, 4) {
         results[4 * row] = sums[row].x;
         results[4 * row + 1] = sums[row].y;
         results[4 * row + 2] = sums[row].z;
         results[4 * row + 3] = sums[row].w;
     }
+}
+
+// Writes a thread's results, of which `rows` x `columns` lie inside the output.
+FUNCTION void storeSums(struct Tiling tiling, const float4* sums, int rows, int columns, int start, int rowStride,
+                        int channel, GLOBAL const float* bias, IN(float, residual), OUT(float, y), NOTES) {
+    float results[16]; // Indexing `sums` in the loop below would keep them out of registers.
+    unpackSums(sums, results);
     for (int row = 0; row < min(rows, 4); ++row) {
         for (int column = 0; column < min(columns, 4); ++column) {
             const int at = start + row * rowStride + column;

@@ -22,6 +22,9 @@ void prepare(const op::Pool& pool, StepBuilder& step);
 void prepare(const op::MatMul& matMul, StepBuilder& step, Weights& weights);
 void prepare(const op::Lstm& lstm, StepBuilder& step, Weights& weights);
 
+// attention.cpp
+void prepare(const op::Attention& attention, StepBuilder& step);
+
 // class_head.cpp
 void prepare(const op::BestClass& best, StepBuilder& step, Weights& weights);
 

@@ -25,26 +25,36 @@ Step stepWithEpilogue(std::string kernel, const StepRequest& request, Layout lay
     return step;
 }
 
-PrefetchHint FusedOutput::prefetchHint() const {
-    return [this](Dim firstRow, Dim rows, Lookahead& later) {
-        if (const float* residual = buffers.in(Epilogue::kResidualInput)) {
-            later.add(residual + firstRow * width, rows * width);
-        }
-        later.add(buffers.out() + firstRow * width, rows * width);
-    };
+Step convolutionStep(std::string kernel, const Epilogue& epilogue, const StepRequest& request) {
+    const bool hasResidual = request.has(Epilogue::kResidualInput);
+    Step step = stepWithEpilogue(std::move(kernel), request, Layout::ChannelsLast, {0});
+    readAsStored(step, request, 0);
+    if (takesOnePass(epilogue, hasResidual)) {
+        writeAsSuits(step, request);
+    }
+    if (hasResidual) {
+        step.reads[Epilogue::kResidualInput] = Format(Layout::ChannelsLast, step.writes[0].element);
+    }
+    return step;
+}
+
+void FusedOutput::prefetch(Dim firstRow, Dim rows, Lookahead& later) const {
+    later.add(elements.in(buffers, Epilogue::kResidualInput) + firstRow * width, rows * width);
+    later.add(readOnly(elements.out(buffers)) + firstRow * width, rows * width);
 }
 
 void FusedOutput::store(const ProductTile& tile) const {
     const Dim start = tile.firstRow * width + tile.firstColumn;
     const float* bias = biasIsAdded ? nullptr : buffers.in(Epilogue::kBiasInput);
-    const float* residual = buffers.in(Epilogue::kResidualInput);
-    float* target = buffers.out() + start;
-    if (tile.values == target && bias == nullptr && residual == nullptr && epilogue.isEmpty()) {
-        return;
-    }
-    applyEpilogue(epilogue, {tile.values, tile.stride, target, width, tile.rows, tile.columns,
-                             bias != nullptr ? bias + tile.firstColumn : nullptr,
-                             residual != nullptr ? residual + start : nullptr, tile.isRough});
+    applyEpilogue(epilogue, {.source = tile.values,
+                             .sourceStride = tile.stride,
+                             .target = elements.out(buffers) + start,
+                             .targetStride = width,
+                             .rows = tile.rows,
+                             .columns = tile.columns,
+                             .bias = bias != nullptr ? bias + tile.firstColumn : nullptr,
+                             .residual = elements.in(buffers, Epilogue::kResidualInput) + start,
+                             .isRough = tile.isRough});
 }
 
 } // namespace glyphscope::onednn

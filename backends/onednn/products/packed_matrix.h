@@ -20,6 +20,12 @@ inline std::size_t inCacheLines(std::size_t bytes) {
     return roundUp(static_cast<Dim>(bytes), 64);
 }
 
+/// Room for rows that have to be put together.
+struct TileBuffer {
+    Values start;
+    Dim stride; ///< In values.
+};
+
 /// Constant weights [depth, columns], packed for products with tiles of up to a fixed number of rows. One packing
 /// serves every input shape, and a row's result cannot depend on the rows around it.
 class PackedMatrix {
@@ -32,6 +38,8 @@ public:
         Dim columns;
         Dim tileRows;
         Precision precision = Precision::Float32;
+        float inputStep = 0;  ///< See Node.
+        bool isRough = false; ///< The run is in a lower precision, even if this layer is not.
     };
 
     /// One thread's use of the matrix.
@@ -42,10 +50,10 @@ public:
         Multiplier& operator=(const Multiplier&) = delete;
         virtual ~Multiplier() = default;
 
-        /// Room for a tile [tileRows, depth] that has to be put together.
-        virtual float* tileBuffer() const = 0;
-        /// The rows must stay in place until the next load.
-        virtual void load(const float* tile, Dim rows) = 0;
+        /// For a tile [tileRows, depth]. In f32 it is dense floats.
+        virtual TileBuffer tileBuffer() const = 0;
+        /// The rows lie one after another, or in the buffer. They must stay in place until the next load.
+        virtual void load(ConstValues tile, Dim rows) = 0;
         /// The product [rows, panelWidth] of the tile and a panel, valid until the next call.
         virtual float* multiply(Dim panel, Lookahead* later) = 0;
     };
@@ -57,7 +65,10 @@ public:
     Dim depth() const { return form_.depth; }
     Dim columns() const { return form_.columns; }
     Dim tileRows() const { return form_.tileRows; }
+    /// A tile whose height is no multiple of this wastes some work.
+    virtual Dim rowsAtOnce() const { return 6; }
     Precision precision() const { return form_.precision; }
+    bool isRough() const { return form_.isRough; }
     /// Columns are multiplied a panel at a time, so that the product stays in the cache. The last may be narrower.
     Dim panelWidth() const { return panelWidth_; }
     Dim panels() const { return ceilDiv(columns(), panelWidth_); }

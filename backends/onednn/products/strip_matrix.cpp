@@ -1,22 +1,37 @@
 #include "backends/onednn/products/strip_matrix.h"
 
 #include "backends/onednn/library.h"
+#include "backends/onednn/products/column_packing.h"
+#include "backends/onednn/simd/tile_product.h"
+#include "backends/onednn/simd/vector_loops.h"
 
-#include <bit>
+#include <cstring>
 #include <numeric>
 #include <optional>
 
 namespace glyphscope::onednn {
 namespace {
 
-/// So much of a strip stays in the first-level cache while the rows pass.
-constexpr Dim kMostUnitsAtOnce = 256;
+Units unitsFor(const PackedMatrix::Form& form) {
+    // A quantised network's values would all be in the low bytes.
+    const bool splits =
+        form.precision == Precision::Int16 && form.depth >= kTileRowBytes && form.inputStep == 0 && multipliesTiles();
+    return splits ? Units::SplitWords : static_cast<Units>(form.precision);
+}
+
+Instruction instructionFor(Units units) {
+    if (units >= Units::BFloats && multipliesTiles()) {
+        return Instruction::Tile;
+    }
+    return units != Units::BFloats && multipliesBytes() ? Instruction::Vector : Instruction::SpeltOut;
+}
 
 Dim stripPanelWidth(Dim columns) {
     constexpr Dim kMostColumns = 192;
+
     const Dim lanes = floatLanes();
-    return columns <= kMostColumns ? roundUp(columns, lanes)
-                                   : roundUp(ceilDiv(columns, ceilDiv(columns, kMostColumns)), 2 * lanes);
+    const Dim panels = roundUp(ceilDiv(columns, kMostColumns), 2); // So that threads can share even one tile.
+    return columns <= kMostColumns ? roundUp(columns, lanes) : roundUp(ceilDiv(columns, panels), 2 * lanes);
 }
 
 /// A few inputs often have far larger weights than the rest, which leaves those few steps. Each input's weights are
@@ -40,26 +55,30 @@ std::vector<float> balanceOf(const PackedMatrix::Form& form, const PackedMatrix:
 
 } // namespace
 
+bool keepsEightBits() {
+    return multipliesBytes() || vectorWidth() == VectorWidth::Narrow;
+}
+
+bool multipliesBFloats() {
+    return multipliesTiles() || vectorWidth() == VectorWidth::Narrow;
+}
+
 class StripMatrix::Use final : public Multiplier {
 public:
     Use(const StripMatrix& matrix, std::byte* scratch)
-        : matrix_(matrix), buffer_(reinterpret_cast<float*>(scratch)),
-          sums_(reinterpret_cast<float*>(scratch + matrix.tileBytes())),
-          narrow_(scratch + matrix.tileBytes() + matrix.productBytes()),
-          scales_(reinterpret_cast<Quantisation*>(narrow_ + matrix.narrowBytes())) {}
-
-    float* tileBuffer() const override { return buffer_; }
-
-    void load(const float* tile, Dim rows) override {
-        const Dim depth = matrix_.depth();
-        if (matrix_.units_ == Units::Floats) {
-            rows_ = {reinterpret_cast<const std::byte*>(tile), depth * Dim{sizeof(float)}, rows};
-            return;
+        : matrix_(matrix), scratch_(scratch), sums_(reinterpret_cast<float*>(scratch + matrix.tileBytes())) {
+        if (const TileBuffer buffer = bufferOfRows(); matrix.takesRowsAsTheyCome() && buffer.stride > matrix.depth()) {
+            for (Dim row = 1; row <= matrix.tileRows(); ++row) { // What is past the depth could be a NaN.
+                std::memset((buffer.start + row * buffer.stride).bytes - kTileRowBytes, 0, kTileRowBytes);
+            }
         }
-        rows_ = {narrow_, matrix_.narrowStride(), rows, scales_};
-        narrowRows({matrix_.units_, matrix_.isNative_, tile, rows, depth, narrow_, rows_.stride,
-                    matrix_.balance_.data(), scales_});
     }
+
+    TileBuffer tileBuffer() const override {
+        return matrix_.takesRowsAsTheyCome() ? bufferOfRows()
+                                             : TileBuffer{reinterpret_cast<float*>(scratch_), matrix_.depth()};
+    }
+    void load(ConstValues tile, Dim rows) override { rows_ = matrix_.rowsOf(tile, rows, scratch_); }
 
     float* multiply(Dim panel, Lookahead* later) override {
         matrix_.multiply(rows_, panel, sums_, matrix_.panelWidth(), later);
@@ -67,19 +86,54 @@ public:
     }
 
 private:
+    TileBuffer bufferOfRows() const { return {{matrix_.narrowIn(scratch_), true}, matrix_.narrowStride() / 2}; }
+
     const StripMatrix& matrix_;
-    float* buffer_;
+    std::byte* scratch_;
     float* sums_;
-    std::byte* narrow_;
-    Quantisation* scales_;
     Rows rows_{};
 };
+
+StripMatrix::Rows StripMatrix::rowsOf(ConstValues tile, Dim count, std::byte* scratch) const {
+    if (units_ == Units::Floats) {
+        if (tile.isBFloat) {
+            copyRuns(tile, 0, reinterpret_cast<float*>(scratch), 0, 1, count * depth());
+        }
+        return {tile.isBFloat ? scratch : tile.bytes, depth() * Dim{sizeof(float)}, count};
+    }
+    std::byte* narrow = narrowIn(scratch);
+    if (takesRowsAsTheyCome()) {
+        const bool areWholeTiles = tile.isBFloat && 2 * depth() == narrowStride() && count % kTileSide == 0;
+        if (areWholeTiles) {
+            return {tile.bytes, narrowStride(), count};
+        }
+        if (tile.bytes != narrow) {
+            copyRuns(tile, depth(), {narrow, true}, narrowStride() / 2, count, depth());
+        }
+        return {narrow, narrowStride(), count};
+    }
+    auto* scales = reinterpret_cast<Quantisation*>(narrow + narrowBytes());
+    narrowRows(
+        {units_, hasEightBits_, tile, count, depth(), narrow, narrowStride(), balance_.data(), scales, inputStep_});
+    return {narrow, narrowStride(), count, scales};
+}
+
+Dim StripMatrix::rowsAtOnce() const {
+    return instruction_ == Instruction::Tile ? kTileSide : PackedMatrix::rowsAtOnce();
+}
+
+Dim StripMatrix::unitMultiple() const {
+    if (units_ == Units::SplitWords) {
+        return 2 * kTileSide;
+    }
+    return instruction_ == Instruction::Tile ? kTileSide : units_ == Units::Bytes ? kUnitsInShortSum : 1;
+}
 
 template <typename Visitor>
 void StripMatrix::forEachStrip(Dim panel, Visitor visitor) const {
     const Dim first = panel * panelWidth();
     const Dim vectors = ceilDiv(std::min(panelWidth(), columns() - first), lanes_);
-    const Dim strips = stripsFor(vectors);
+    const Dim strips = instruction_ == Instruction::Tile ? ceilDiv(vectors, 2) : stripsFor(vectors);
     for (Dim strip = 0; strip < strips; ++strip) {
         const Dim begin = vectors * strip / strips;
         visitor(first + begin * lanes_, vectors * (strip + 1) / strips - begin);
@@ -87,12 +141,11 @@ void StripMatrix::forEachStrip(Dim panel, Visitor visitor) const {
 }
 
 StripMatrix::StripMatrix(const Form& form, const ColumnSource& source, const Workers& workers)
-    : PackedMatrix(form, stripPanelWidth(form.columns)), units_(static_cast<Units>(form.precision)),
-      isNative_(units_ == Units::Bytes ? multipliesBytes() : multipliesBFloats()),
-      unitCount_(ceilDiv(form.depth, valuesPer(units_))), columnScales_(roundUp(form.columns, lanes_)),
-      columnSums_(columnScales_.size()) {
-    if (units_ == Units::Bytes) {
-        balance_ = balanceOf(form, source);
+    : PackedMatrix(form, stripPanelWidth(form.columns)), units_(unitsFor(form)), instruction_(instructionFor(units_)),
+      inputStep_(form.inputStep), unitCount_(roundUp(ceilDiv(form.depth, valuesPer(units_)), unitMultiple())),
+      columnScales_(roundUp(form.columns, lanes_)), columnSums_(columnScales_.size()) {
+    if (units_ != Units::Floats && units_ != Units::BFloats) {
+        balance_ = inputStep_ > 0 ? std::vector(form.depth, 1.0F) : balanceOf(form, source);
     }
     weights_.reserve(columnScales_.size() * unitCount_ * sizeof(std::uint32_t));
     workers.run(panels(), panelWidth() * depth(), [&](Dim begin, Dim end, int /*worker*/) {
@@ -104,65 +157,63 @@ StripMatrix::StripMatrix(const Form& form, const ColumnSource& source, const Wor
                     if (first + place < columns()) {
                         source(first + place, values.data());
                     }
-                    packColumn(first + place, values, stripAt(first) + place, vectors * lanes_);
+                    pack(first + place, values, stripAt(first) + place, vectors * lanes_);
                 }
             });
         }
     });
 }
 
-void StripMatrix::packColumn(Dim column, std::vector<float>& values, std::uint32_t* target, Dim stride) {
-    const auto fill = [&]<Dim kPerUnit>(std::integral_constant<Dim, kPerUnit>, auto bitsOf) {
-        constexpr Dim kBits = 32 / kPerUnit;
-        for (Dim unit = 0; unit < unitCount_; ++unit) {
-            std::uint32_t packed = 0;
-            for (Dim part = 0; part < kPerUnit; ++part) {
-                packed |= (bitsOf(values[unit * kPerUnit + part]) & (~0U >> (32 - kBits))) << (part * kBits);
-            }
-            target[unit * stride] = packed;
-        }
-    };
-    const auto floatBits = [](float value) { return std::bit_cast<std::uint32_t>(flushSubnormal(value)); };
-    if (units_ == Units::Floats) {
-        return fill(std::integral_constant<Dim, 1>(), floatBits);
-    }
-    if (units_ == Units::BFloats) {
-        return fill(std::integral_constant<Dim, 2>(), [&](float value) { return (floatBits(value) + 0x8000) >> 16; });
-    }
-    constexpr float kLargestByte = 127;
-    float largest = 1e-20F;
-    for (Dim k = 0; k < depth(); ++k) {
-        values[k] /= balance_[k];
-        largest = std::max(largest, std::abs(values[k]));
-    }
-    // Adding this leaves the nearest integer in the lowest bits.
-    static constexpr float kRounder = 3 << 22;
-    std::uint32_t sum = 0;
-    const auto byteOf = [&sum, factor = kLargestByte / largest](float value) {
-        const auto byte =
-            std::bit_cast<std::uint32_t>(value * factor + kRounder) - std::bit_cast<std::uint32_t>(kRounder);
-        sum += byte;
-        return byte;
-    };
-    fill(std::integral_constant<Dim, 4>(), byteOf);
-    columnScales_[column] = largest / kLargestByte;
-    columnSums_[column] = static_cast<float>(static_cast<std::int32_t>(sum));
+void StripMatrix::pack(Dim column, std::vector<float>& values, std::uint32_t* target, Dim stride) {
+    std::ranges::transform(balance_, values, values.begin(), [](float share, float value) { return value / share; });
+    const float factor = balance_.empty() ? 1 : factorForColumn(values, units_, hasEightBits_, inputStep_ > 0);
+    columnScales_[column] = 1 / factor;
+    columnSums_[column] = packColumn(values, units_, factor, target, stride);
 }
 
 std::string StripMatrix::kernelName() const {
-    return std::string(nameOf(precision())) + (isNative_ && units_ == Units::Bytes ? " strips with VNNI" : " strips");
+    const bool usesVnni = instruction_ == Instruction::Vector && !balance_.empty();
+    return std::string(nameOf(precision())) + (instruction_ == Instruction::Tile ? " strips with AMX"
+                                               : usesVnni                        ? " strips with VNNI"
+                                                                                 : " strips");
 }
 
 std::unique_ptr<PackedMatrix::Multiplier> StripMatrix::multiplier(std::byte* scratch) const {
     return std::make_unique<Use>(*this, scratch);
 }
 
+void StripMatrix::multiplyOneRow(RowJob job, Dim panel) const {
+    forEachStrip(panel, [&](Dim first, Dim vectors) {
+        for (Dim vector = 0; vector < vectors; ++vector) {
+            if (job.vectors == RowJob::kVectors) {
+                multiplyRow(job);
+                job.target += job.vectors * lanes_;
+                job.vectors = 0;
+            }
+            job.weights.at(job.vectors) = stripAt(first) + vector * lanes_;
+            job.strides.at(job.vectors) = vectors * lanes_;
+            ++job.vectors;
+        }
+    });
+    multiplyRow(job);
+}
+
 void StripMatrix::multiply(const Rows& rows, Dim panel, float* target, Dim targetStride, Lookahead* later) const {
-    const Dim step = ceilDiv(unitCount_, ceilDiv(unitCount_, kMostUnitsAtOnce));
+    constexpr std::size_t kMostCachedBytes = 1 << 19;
+    const bool usesTiles = instruction_ == Instruction::Tile;
+    const Dim step =
+        usesTiles ? unitCount_ : roundUp(ceilDiv(unitCount_, ceilDiv(unitCount_, kMostUnitsAtOnce)), unitMultiple());
+    if (rows.count == 1 && units_ == Units::Floats) { // As in each step of a decoder.
+        return multiplyOneRow({.row = reinterpret_cast<const float*>(rows.start),
+                               .depth = unitCount_,
+                               .depthAtOnce = step,
+                               .target = target},
+                              panel);
+    }
     std::optional<StripJob> waiting; // Until it is known what follows it.
     const auto finishBefore = [&](const std::uint32_t* upcoming) {
         if (waiting) {
-            waiting->upcoming = upcoming;
+            waiting->upcoming = usesTiles && bytes() < kMostCachedBytes ? nullptr : upcoming;
             multiplyStrip(*waiting);
         }
     };
@@ -171,7 +222,7 @@ void StripMatrix::multiply(const Rows& rows, Dim panel, float* target, Dim targe
             const std::uint32_t* weights = stripAt(first) + done * vectors * lanes_;
             finishBefore(weights);
             waiting = StripJob{units_,
-                               isNative_,
+                               instruction_,
                                rows.start + done * 4,
                                rows.stride,
                                rows.count,

@@ -18,11 +18,11 @@ struct ProductTile {
     Dim columns;
     float* values;
     Dim stride;
-    bool isRough = false; ///< It was made in a lower precision.
+    bool isRough = false; ///< Its run is in a lower precision.
 };
 
 /// Gives rows [firstRow, firstRow + rows) of the left operand, either in place or after writing them to `buffer`.
-using RowSource = std::function<const float*(Dim firstRow, Dim rows, float* buffer)>;
+using RowSource = std::function<ConstValues(Dim firstRow, Dim rows, const TileBuffer& buffer)>;
 /// Names the memory that the source or the sink will touch for those rows.
 using PrefetchHint = std::function<void(Dim firstRow, Dim rows, Lookahead& later)>;
 using TileSink = std::function<void(const ProductTile&)>;
@@ -32,9 +32,16 @@ std::unique_ptr<PackedMatrix> packMatrix(PackedMatrix::Form form, const PackedMa
                                          const Workers& workers);
 
 /// The source for rows that already lie one after another.
-RowSource denseRows(const float* data, Dim depth);
+RowSource denseRows(ConstValues data, Dim depth);
 
 std::size_t tiledScratchBytes(const Workers& workers, const PackedMatrix& matrix);
+
+/// The height of tiles, up to `most`, that share the rows evenly, and where they are few, among so many threads.
+Dim evenTileRows(Dim rows, Dim most, Dim threads = 1, Dim rowsAtOnce = 6);
+
+/// Multiplies the rows that are loaded by one panel.
+ProductTile tileOf(const PackedMatrix& matrix, PackedMatrix::Multiplier& multiplier, Dim panel, Dim firstRow, Dim rows,
+                   Lookahead& later);
 
 /// Multiplies any number of rows by `matrix`, on all workers.
 void multiplyTiled(const Workers& workers, const PackedMatrix& matrix, Dim rows, std::byte* scratch,

@@ -68,6 +68,33 @@ struct Swish {
     }
 };
 
+/// x / (1 + 2^t), with t as a whole number and a fraction, whose power is a cubic fitted for the least largest error.
+struct RoughSwish {
+    template <std::size_t kCount>
+    HWY_INLINE Bundle<kCount> operator()(const Bundle<kCount>& x) const {
+        constexpr float kRounder = 3 << 22;
+        const auto t = bundleOf<kCount>(
+            [&](Dim i) HWY_ATTR { return clamp(x[i] * splat(-std::numbers::log2e_v<float>), -80, 80); });
+        const auto whole = bundleOf<kCount>([&](Dim i) HWY_ATTR { return t[i] + splat(kRounder); });
+        const Bundle<kCount> power =
+            polynomial(bundleOf<kCount>([&](Dim i) HWY_ATTR { return t[i] - (whole[i] - splat(kRounder)); }),
+                       std::array{0.05517177F, 0.24261158F, 0.69326101F, 0.99992805F});
+        return bundleOf<kCount>([&](Dim i) HWY_ATTR {
+            const IntVector bits = hn::BitCast(kInts, power[i]) + hn::ShiftLeft<23>(hn::BitCast(kInts, whole[i]));
+            return x[i] / (splat(1) + hn::BitCast(kFloats, bits));
+        });
+    }
+};
+
+struct Tanh {
+    template <std::size_t kCount>
+    HWY_INLINE Bundle<kCount> operator()(const Bundle<kCount>& x) const {
+        const auto e = boundedExp(bundleOf<kCount>([&](Dim i) HWY_ATTR { return hn::Neg(x[i] + x[i]); }));
+        return bundleOf<kCount>([&](Dim i)
+                                    HWY_ATTR { return hn::MulSub(splat(2), splat(1) / (splat(1) + e[i]), splat(1)); });
+    }
+};
+
 HWY_INLINE Vector geluTanh(Vector x) {
     constexpr float kTwiceRootOfTwoOverPi = 1.5957691216F;
     return x * sigmoid(splat(kTwiceRootOfTwoOverPi) * hn::MulAdd(splat(0.044715F) * x, x * x, x));
@@ -103,19 +130,18 @@ HWY_INLINE void applyInBundles(Dim rows, Dim columns, Load load, Activate activa
     }
 }
 
-/// The usual function after a residual, which is worth having in the same pass.
-bool rectifiesSum(const Epilogue& epilogue, const EpilogueBlock& block) {
-    return block.residual != nullptr && epilogue.afterResidual.function == Function::Relu;
-}
-
 /// `activate` takes a vector, or else a bundle.
-template <typename Activate>
-HWY_FLATTEN void applyWith(const Epilogue& epilogue, const EpilogueBlock block, Activate activate) {
-    constexpr bool kBundles =
-        std::is_same_v<Activate, Gelu> || std::is_same_v<Activate, RoughGelu> || std::is_same_v<Activate, Swish>;
+template <typename Element, typename Activate>
+HWY_NOINLINE HWY_FLATTEN void applyWith(const Epilogue& epilogue, const EpilogueBlock block, Activate activate) {
+    Element* const target = block.target.as<Element>();
+    const Element* const residual = block.residual.as<Element>();
+    constexpr bool kBundles = std::is_same_v<Activate, Gelu> || std::is_same_v<Activate, RoughGelu> ||
+                              std::is_same_v<Activate, Swish> || std::is_same_v<Activate, RoughSwish> ||
+                              std::is_same_v<Activate, Tanh>;
     const Vector scale = splat(epilogue.scale);
     const Vector shift = splat(epilogue.shift);
-    const Vector least = splat(rectifiesSum(epilogue, block) ? 0 : -std::numeric_limits<float>::infinity());
+    const Vector least =
+        splat(epilogue.afterResidual.function == Function::Relu ? 0 : -std::numeric_limits<float>::infinity());
     const auto load = [&](Dim row, Dim column, auto access) HWY_ATTR {
         const Vector x = access.load(block.source + row * block.sourceStride + column);
         return block.bias != nullptr ? x + access.load(block.bias + column) : x;
@@ -123,8 +149,7 @@ HWY_FLATTEN void applyWith(const Epilogue& epilogue, const EpilogueBlock block, 
     const auto store = [&](Vector x, Dim row, Dim column, auto access) HWY_ATTR {
         const Dim place = row * block.targetStride + column;
         x = hn::MulAdd(x, scale, shift);
-        access.store(block.residual != nullptr ? hn::Max(least, x + access.load(block.residual + place)) : x,
-                     block.target + place);
+        access.store(residual != nullptr ? hn::Max(least, x + access.load(residual + place)) : x, target + place);
     };
     if constexpr (kBundles) {
         applyInBundles(block.rows, block.columns, load, activate, store);
@@ -140,7 +165,10 @@ HWY_FLATTEN void applyWith(const Epilogue& epilogue, const EpilogueBlock block, 
 HWY_NOINLINE void applyInOnePass(const Epilogue& epilogue, const EpilogueBlock& block) {
     const float alpha = epilogue.activation.alpha;
     const float beta = epilogue.activation.beta;
-    const auto with = [&](auto activate) HWY_ATTR { applyWith(epilogue, block, activate); };
+    const auto with = [&](auto activate) HWY_ATTR {
+        block.target.isBFloat ? applyWith<BFloat>(epilogue, block, activate)
+                              : applyWith<float>(epilogue, block, activate);
+    };
     const auto hardSigmoid = [=](Vector x) HWY_ATTR { return clamp(hn::MulAdd(splat(alpha), x, splat(beta)), 0, 1); };
     switch (epilogue.activation.function) {
     case Function::Relu: return with([](Vector x) HWY_ATTR { return hn::Max(splat(0), x); });
@@ -148,12 +176,16 @@ HWY_NOINLINE void applyInOnePass(const Epilogue& epilogue, const EpilogueBlock& 
         return with([=](Vector x) HWY_ATTR { return hn::IfThenElse(x < splat(0), x * splat(alpha), x); });
     case Function::Clip: return with([=](Vector x) HWY_ATTR { return clamp(x, alpha, beta); });
     case Function::Sigmoid: return with([](Vector x) HWY_ATTR { return sigmoid(x); });
-    case Function::Tanh: return with([](Vector x) HWY_ATTR { return tanh(x); });
+    case Function::Tanh: return with(Tanh());
     case Function::HardSigmoid: return with(hardSigmoid);
     case Function::HardSwish: return with([=](Vector x) HWY_ATTR { return x * hardSigmoid(x); });
-    case Function::Swish: return with(Swish());
+    case Function::Swish: return block.isRough ? with(RoughSwish()) : with(Swish());
     case Function::Gelu: return block.isRough ? with(RoughGelu()) : with(Gelu());
     case Function::GeluTanh: return with([](Vector x) HWY_ATTR { return geluTanh(x); });
+    case Function::Quantise:
+        return with([=, steps = 1 / alpha](Vector x)
+                        HWY_ATTR { return hn::Round(clamp(x * splat(steps), beta, beta + 255)) * splat(alpha); });
+    case Function::Round: return with([](Vector x) HWY_ATTR { return hn::Round(x); });
     case Function::Mish: return with([](Vector x) HWY_ATTR { return mish(x); });
     case Function::Erf: return with([](Vector x) HWY_ATTR { return erf(x); });
     case Function::Sqrt: return with([](Vector x) HWY_ATTR { return hn::Sqrt(x); });
@@ -163,13 +195,77 @@ HWY_NOINLINE void applyInOnePass(const Epilogue& epilogue, const EpilogueBlock& 
     }
 }
 
+/// The most values that are looked up at once.
+constexpr Dim kLookups = 1024;
+
+/// On many processors, single loads are faster than a vector's gather.
+HWY_NOINLINE HWY_FLATTEN void lookUpSome(const Activation& lookup, const EpilogueBlock block) {
+    const float* table = lookup.table->data();
+    const float lowest = lookup.beta;
+    const Vector steps = splat(1 / lookup.alpha);
+    std::array<std::int32_t, kLookups + kLanes> places;
+    for (Dim row = 0; row < block.rows; ++row) {
+        const float* source = block.source + row * block.sourceStride;
+        forEachVector(block.columns, [&](Dim i, auto access) HWY_ATTR {
+            const Vector x = access.load(source + i) + (block.bias != nullptr ? access.load(block.bias + i) : splat(0));
+            // The sum has the place in its lowest bits. Even a NaN stays within the table.
+            const Vector place = clamp(x * steps, lowest, lowest + 255) + splat(3 << 22) - splat(lowest);
+            hn::StoreU(hn::And(hn::BitCast(kInts, place), hn::Set(kInts, 255)), kInts,
+                       &places[row * block.columns + i]);
+        });
+    }
+    for (Dim row = 0; row < block.rows; ++row) {
+        float* target = block.target.as<float>() + row * block.targetStride;
+        const std::int32_t* own = &places[row * block.columns];
+#pragma GCC unroll 8
+        for (Dim i = 0; i < block.columns; ++i) {
+            target[i] = table[own[i]];
+        }
+    }
+}
+
+/// As applyInOnePass(), for a Lookup.
+void lookUp(const Epilogue& epilogue, const EpilogueBlock& block) {
+    const Epilogue rest{{}, epilogue.scale, epilogue.shift, {epilogue.afterResidual.function}};
+    const bool hasRest = block.residual || epilogue.rescales() || block.target.isBFloat;
+    std::array<float, kLookups> found;
+    const Dim columnsAtOnce = std::clamp<Dim>(block.columns, 1, kLookups);
+    for (Dim row = 0; row < block.rows; row += kLookups / columnsAtOnce) {
+        const Dim rows = std::min(kLookups / columnsAtOnce, block.rows - row);
+        for (Dim column = 0; column < block.columns; column += columnsAtOnce) {
+            const Dim columns = std::min(columnsAtOnce, block.columns - column);
+            const Dim start = row * block.targetStride + column;
+            lookUpSome(epilogue.activation, {.source = block.source + row * block.sourceStride + column,
+                                             .sourceStride = block.sourceStride,
+                                             .target = hasRest ? found.data() : block.target + start,
+                                             .targetStride = hasRest ? columns : block.targetStride,
+                                             .rows = rows,
+                                             .columns = columns,
+                                             .bias = block.bias != nullptr ? block.bias + column : nullptr});
+            if (hasRest) {
+                applyInOnePass(rest, {.source = found.data(),
+                                      .sourceStride = columns,
+                                      .target = block.target + start,
+                                      .targetStride = block.targetStride,
+                                      .rows = rows,
+                                      .columns = columns,
+                                      .residual = block.residual + start});
+            }
+        }
+    }
+}
+
+void applyFirstPass(const Epilogue& epilogue, const EpilogueBlock& block) {
+    epilogue.activation.function == Function::Lookup ? lookUp(epilogue, block) : applyInOnePass(epilogue, block);
+}
+
 } // namespace
 
 void applyEpilogue(const Epilogue& epilogue, const EpilogueBlock& block) {
-    applyInOnePass(epilogue, block);
-    if (!epilogue.afterResidual.isIdentity() && !rectifiesSum(epilogue, block)) {
-        applyInOnePass({epilogue.afterResidual},
-                       {block.target, block.targetStride, block.target, block.targetStride, block.rows, block.columns});
+    applyFirstPass(epilogue, block);
+    if (!takesOnePass(epilogue, static_cast<bool>(block.residual))) {
+        applyFirstPass({epilogue.afterResidual}, {block.target.as<float>(), block.targetStride, block.target,
+                                                  block.targetStride, block.rows, block.columns});
     }
 }
 
@@ -196,7 +292,11 @@ HWY_EXPORT(advanceLstm);
 bool isVectorised(Function function) {
     using enum Function;
     return Activation{function}.fitsEpilogue() || function == Erf || function == Sqrt || function == Neg ||
-           function == Abs;
+           function == Abs || function == Round;
+}
+
+bool takesOnePass(const Epilogue& epilogue, bool hasResidual) {
+    return epilogue.afterResidual.isIdentity() || (hasResidual && epilogue.afterResidual.function == Function::Relu);
 }
 
 void applyEpilogue(const Epilogue& epilogue, const EpilogueBlock& block) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/graph/shape.h"
+#include "backends/onednn/simd/values.h"
 
 #include <array>
 #include <span>
@@ -11,13 +11,14 @@ namespace glyphscope::onednn {
 class Lookahead {
 public:
     /// Only a hint: more than a few are dropped.
-    void add(const float* start, Dim count) {
-        if (end_ < stretches_.size() && count > 0) {
-            stretches_[end_++] = {start, static_cast<std::size_t>(count)};
+    void add(ConstValues start, Dim count) {
+        if (start && end_ < stretches_.size() && count > 0) {
+            stretches_[end_++] = {start.as<float>(), static_cast<std::size_t>(count * start.bytesEach() / 4)};
         }
     }
 
-    /// Where the next `count` values to fetch begin, or null if nothing is left. They may reach past a stretch.
+    /// Where the next `count` words of 32 bits to fetch begin, or null if nothing is left. They may reach past a
+    /// stretch.
     const float* take(std::size_t count) {
         if (first_ == end_) {
             return nullptr;

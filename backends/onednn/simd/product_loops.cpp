@@ -1,5 +1,7 @@
 #include "backends/onednn/simd/product_loops.h"
 
+#include "backends/onednn/simd/tile_product.h"
+
 #include <cmath>
 #include <cstring>
 
@@ -17,13 +19,28 @@ constexpr bool kHasManyRegisters = HWY_TARGET == HWY_AVX3;
 
 // Each of these adds one step to a vector of sums. Debian's Highway lacks the instructions, hence the assembly.
 
-struct FloatSteps {
+struct AnySteps {
+    using Lane = std::int32_t;
+    static constexpr bool kAreIntegers = false;
+    /// With more than 1, steps go into a sum of 16 bits, and widen() adds that to the whole.
+    static constexpr Dim kInShortSum = 1;
+};
+
+struct IntegerSteps : AnySteps {
+    static constexpr bool kAreIntegers = true;
+    static constexpr bool kAreUnsigned = true;
+};
+
+struct SignedSteps : IntegerSteps {
+    static constexpr bool kAreUnsigned = false;
+};
+
+struct FloatSteps : AnySteps {
     using Lane = float;
     static HWY_INLINE Vector step(Vector sum, Vector left, Vector weights) { return hn::MulAdd(left, weights, sum); }
 };
 
-struct SpeltBFloatSteps {
-    using Lane = std::int32_t;
+struct BFloatSteps : AnySteps {
     static HWY_INLINE Vector step(Vector sum, IntVector left, IntVector weights) {
         const IntVector high = hn::Set(kInts, -0x10000);
         sum = hn::MulAdd(hn::BitCast(kFloats, hn::And(left, high)), hn::BitCast(kFloats, hn::And(weights, high)), sum);
@@ -32,20 +49,7 @@ struct SpeltBFloatSteps {
     }
 };
 
-#if HWY_TARGET == HWY_AVX3
-struct BFloatSteps {
-    using Lane = std::int32_t;
-    static HWY_INLINE Vector step(Vector sum, IntVector left, IntVector weights) {
-        auto raw = sum.raw;
-        __asm__("vdpbf16ps %2, %1, %0" : "+v"(raw) : "v"(+left.raw), "v"(+weights.raw));
-        return {raw};
-    }
-};
-#else
-using BFloatSteps = SpeltBFloatSteps;
-#endif
-
-// Sums of bytes are integers in a vector of floats. With a cast after the loop, GCC keeps each of them twice.
+// Sums of integers are kept in a vector of floats. With a cast after the loop, GCC keeps each of them twice.
 #if HWY_TARGET == HWY_AVX3 || HWY_TARGET == HWY_AVX2
 HWY_INLINE Vector fromIntegerBits(Vector sum) {
     auto raw = sum.raw;
@@ -53,8 +57,7 @@ HWY_INLINE Vector fromIntegerBits(Vector sum) {
     return {raw};
 }
 
-struct ByteSteps {
-    using Lane = std::int32_t;
+struct ByteSteps : IntegerSteps {
     static HWY_INLINE Vector step(Vector sum, IntVector left, IntVector weights) {
         auto raw = sum.raw; // A member as an operand would keep all sums in memory.
 #if HWY_TARGET == HWY_AVX3
@@ -66,15 +69,56 @@ struct ByteSteps {
     }
 };
 
-/// Pairs of products are added in 16 bits, which is why the rows then have only seven.
-struct SpeltByteSteps {
-    using Lane = std::int32_t;
+struct SpeltByteSteps : IntegerSteps {
+    static constexpr Dim kInShortSum = kUnitsInShortSum;
+    static HWY_INLINE Vector start(IntVector left, IntVector weights) {
+        decltype(Vector::raw) pairs;
+        __asm__ volatile("vpmaddubsw %2, %1, %0" : "=v"(pairs) : "v"(+left.raw), "v"(+weights.raw));
+        return {pairs};
+    }
     static HWY_INLINE Vector step(Vector sum, IntVector left, IntVector weights) {
         auto raw = sum.raw;
-        auto pairs = raw;
-        __asm__("vpmaddubsw %3, %2, %1\n\tvpmaddwd %4, %1, %1\n\tvpaddd %1, %0, %0"
-                : "+v"(raw), "=&v"(pairs)
-                : "v"(+left.raw), "v"(+weights.raw), "v"(hn::Set(kInts, 0x10001).raw));
+        decltype(raw) pairs;
+        __asm__ volatile("vpmaddubsw %3, %2, %1\n\tvpaddw %1, %0, %0"
+                         : "+v"(raw), "=&v"(pairs)
+                         : "v"(+left.raw), "v"(+weights.raw));
+        return {raw};
+    }
+    static HWY_INLINE Vector widen(Vector sum, Vector part) {
+        struct alignas(64) Ones {
+            std::array<std::uint64_t, kLanes / 2> words;
+        };
+        static constexpr Ones kOnes = [] {
+            Ones ones{};
+            ones.words.fill(0x0001'0001'0001'0001);
+            return ones;
+        }();
+        auto raw = sum.raw;
+        auto pairs = part.raw;
+        __asm__ volatile("vpmaddwd %2, %1, %1\n\tvpaddd %1, %0, %0" : "+v"(raw), "+v"(pairs) : "m"(kOnes));
+        return {raw};
+    }
+};
+
+struct WordSteps : SignedSteps {
+    static HWY_INLINE Vector step(Vector sum, IntVector left, IntVector weights) {
+        auto raw = sum.raw;
+#if HWY_TARGET == HWY_AVX3
+        __asm__("vpdpwssd %2, %1, %0" : "+v"(raw) : "v"(+left.raw), "v"(+weights.raw));
+#else
+        __asm__("%{vex%} vpdpwssd %2, %1, %0" : "+x"(raw) : "x"(+left.raw), "x"(+weights.raw));
+#endif
+        return {raw};
+    }
+};
+
+struct SpeltWordSteps : SignedSteps {
+    static HWY_INLINE Vector step(Vector sum, IntVector left, IntVector weights) {
+        auto raw = sum.raw;
+        decltype(raw) pairs;
+        __asm__ volatile("vpmaddwd %3, %2, %1\n\tvpaddd %1, %0, %0"
+                         : "+v"(raw), "=&v"(pairs)
+                         : "v"(+left.raw), "v"(+weights.raw));
         return {raw};
     }
 };
@@ -83,8 +127,7 @@ HWY_INLINE Vector fromIntegerBits(Vector sum) {
     return hn::ConvertTo(kFloats, hn::BitCast(kInts, sum));
 }
 
-struct SpeltByteSteps {
-    using Lane = std::int32_t;
+struct SpeltByteSteps : IntegerSteps {
     template <int kByte>
     static HWY_INLINE IntVector product(IntVector left, IntVector weights) {
         return hn::And(hn::ShiftRight<8 * kByte>(left), hn::Set(kInts, 0xFF)) *
@@ -96,24 +139,43 @@ struct SpeltByteSteps {
     }
 };
 using ByteSteps = SpeltByteSteps;
+
+struct SpeltWordSteps : SignedSteps {
+    static HWY_INLINE Vector step(Vector sum, IntVector left, IntVector weights) {
+        const auto lower = [](IntVector pair) HWY_ATTR { return hn::ShiftRight<16>(hn::ShiftLeft<16>(pair)); };
+        return hn::BitCast(kFloats, hn::BitCast(kInts, sum) + lower(left) * lower(weights) +
+                                        hn::ShiftRight<16>(left) * hn::ShiftRight<16>(weights));
+    }
+};
+using WordSteps = SpeltWordSteps;
 #endif
 
 template <typename Steps>
 HWY_INLINE void storeSum(const StripJob& job, Dim row, Dim column, Vector sum) {
-    if constexpr (std::is_same_v<Steps, ByteSteps> || std::is_same_v<Steps, SpeltByteSteps>) {
-        const Quantisation& own = job.rowScales[row];
-        sum = hn::NegMulAdd(splat(job.adds ? 0 : own.zero), Whole::load(job.columnSums + column), fromIntegerBits(sum));
-        sum = sum * (splat(own.scale) * Whole::load(job.columnScales + column));
-    }
     float* target = job.target + row * job.targetStride + column;
-    Whole::store(job.adds ? sum + Whole::load(target) : sum, target);
+    if constexpr (Steps::kAreIntegers) {
+        const Quantisation& own = job.rowScales[row];
+        sum = fromIntegerBits(sum);
+        if constexpr (Steps::kAreUnsigned) {
+            sum = hn::NegMulAdd(splat(job.adds ? 0 : own.zero), Whole::load(job.columnSums + column), sum);
+        }
+        // Spelt out, or the compiler would fuse it for some rows of a block and not for others.
+        const Vector scale = splat(own.scale) * Whole::load(job.columnScales + column);
+        Whole::store(job.adds ? hn::MulAdd(sum, scale, Whole::load(target)) : sum * scale, target);
+    } else {
+        Whole::store(job.adds ? sum + Whole::load(target) : sum, target);
+    }
 }
 
-/// Each block fetches a cache line for each step: the first few the upcoming strip, and the others what is needed
+/// Blocks with short sums are half as high, so they fetch half as often.
+template <typename Steps>
+constexpr Dim kStepsPerFetch = Steps::kInShortSum > 1 ? 2 : 1;
+
+/// Each block fetches some cache lines as it goes: the first few the upcoming strip, and the others what is needed
 /// later.
-HWY_INLINE const std::uint32_t* wantedAfter(const StripJob& job, Dim block) {
-    const Dim words = kWordsPerLine * job.depth;
-    if (block * kWordsPerLine < job.vectors * kLanes && job.upcoming != job.weights) {
+HWY_INLINE const std::uint32_t* wantedAfter(const StripJob& job, Dim block, Dim stepsPerFetch) {
+    const Dim words = kWordsPerLine * job.depth / stepsPerFetch;
+    if (block * kWordsPerLine < job.vectors * kLanes * stepsPerFetch && job.upcoming != job.weights) {
         return job.upcoming + block * words;
     }
     const float* later = job.later != nullptr ? job.later->take(words) : nullptr;
@@ -132,21 +194,43 @@ HWY_INLINE void multiplyBlock(const StripJob& job, Dim firstRow) {
     unrolled<kRows * kVectors>([&](Dim index) HWY_ATTR { sums[index] = hn::Zero(kFloats); });
 
     const auto* next = reinterpret_cast<const Lane*>(job.weights);
-    const std::uint32_t* wanted = wantedAfter(job, firstRow / kRows);
-#pragma GCC unroll 2
-    for (Dim offset = 0; offset != job.depth * 4; offset += 4, next += kVectors * kLanes) {
-        prefetchFar(wanted);
-        wanted += kWordsPerLine;
+    const std::uint32_t* wanted = wantedAfter(job, firstRow / kRows, kStepsPerFetch<Steps>);
+    // Calls take(index of a sum, a row's unit, weights) for one step.
+    const auto step = [&](Dim offset, auto take) HWY_ATTR {
         std::array<hn::Vec<decltype(kTag)>, kVectors> weights;
         unrolled<kVectors>([&](Dim vector) HWY_ATTR { weights[vector] = hn::Load(kTag, next + vector * kLanes); });
+        next += kVectors * kLanes;
         unrolled<kRows>([&](Dim row) HWY_ATTR {
             Lane unit{};
             std::memcpy(&unit, left[row] + offset, sizeof unit);
             const auto spread = hn::Set(kTag, unit);
-            unrolled<kVectors>([&](Dim vector) HWY_ATTR {
-                sums[row * kVectors + vector] = Steps::step(sums[row * kVectors + vector], spread, weights[vector]);
-            });
+            unrolled<kVectors>([&](Dim vector) HWY_ATTR { take(row * kVectors + vector, spread, weights[vector]); });
         });
+    };
+    if constexpr (Steps::kInShortSum > 1) {
+        for (Dim offset = 0; offset != job.depth * 4; offset += 4 * Steps::kInShortSum) {
+            unrolled<Steps::kInShortSum / kStepsPerFetch<Steps>>([&](Dim /*fetch*/) HWY_ATTR {
+                prefetchFar(wanted);
+                wanted += kWordsPerLine;
+            });
+            std::array<Vector, kRows * kVectors> parts;
+            step(offset,
+                 [&](Dim index, auto unit, auto weights) HWY_ATTR { parts[index] = Steps::start(unit, weights); });
+            unrolled<Steps::kInShortSum - 1>([&](Dim later) HWY_ATTR {
+                step(offset + 4 + 4 * later, [&](Dim index, auto unit, auto weights)
+                                                 HWY_ATTR { parts[index] = Steps::step(parts[index], unit, weights); });
+            });
+            unrolled<kRows * kVectors>([&](Dim index)
+                                           HWY_ATTR { sums[index] = Steps::widen(sums[index], parts[index]); });
+        }
+    } else {
+#pragma GCC unroll 2
+        for (Dim offset = 0; offset != job.depth * 4; offset += 4) {
+            prefetchFar(wanted);
+            wanted += kWordsPerLine;
+            step(offset, [&](Dim index, auto unit, auto weights)
+                             HWY_ATTR { sums[index] = Steps::step(sums[index], unit, weights); });
+        }
     }
     unrolled<kRows>([&](Dim row) HWY_ATTR {
         if (firstRow + row < job.rows) {
@@ -167,81 +251,63 @@ HWY_NOINLINE HWY_FLATTEN void multiplyRows(const StripJob job) {
 
 template <typename Steps>
 void multiplyWith(const StripJob& job) {
+    constexpr Dim kSums = (kHasManyRegisters ? 24 : 12) / (Steps::kInShortSum > 1 ? 2 : 1);
     if constexpr (kHasManyRegisters) {
         if (job.vectors == 4) {
-            return multiplyRows<Steps, 6, 4>(job);
+            return multiplyRows<Steps, kSums / 4, 4>(job);
         }
     }
-    constexpr bool kNeedsSpares = std::is_same_v<Steps, SpeltByteSteps>;
+    constexpr bool kLacksSpare = !kHasManyRegisters && std::is_same_v<Steps, SpeltWordSteps>;
     switch (job.vectors) {
-    case 1: return multiplyRows<Steps, 8, 1>(job);
-    case 2: return multiplyRows < Steps, kHasManyRegisters ? 8 : kNeedsSpares ? 4 : 6, 2 > (job);
-    default: return multiplyRows < Steps, kHasManyRegisters ? 8 : kNeedsSpares ? 3 : 4, 3 > (job);
+    case 1: return multiplyRows<Steps, std::min<Dim>(kSums, 8), 1>(job);
+    case 2: return multiplyRows<Steps, std::min<Dim>(kSums / 2, 8), 2>(job);
+    default: return multiplyRows<Steps, kSums / 3 - (kLacksSpare ? 1 : 0), 3>(job);
     }
 }
+
+#if HWY_TARGET == HWY_AVX3
+TileJob tileJobOf(const StripJob& job) {
+    return {job.left,    job.leftStride, job.rows,         job.depth, job.weights,
+            job.vectors, job.target,     job.targetStride, job.later, job.upcoming};
+}
+
+HWY_NOINLINE HWY_FLATTEN void multiplySplitWords(const StripJob job) {
+    constexpr Dim kStride = 2 * kLanes;
+    alignas(64) std::array<float, TileJob::kMostRows * kStride> highSums;
+    multiplySignedByteTiles(tileJobOf(job));
+    multiplySignedByteTiles({job.left, job.leftStride, job.rows, job.depth / 2,
+                             job.weights + job.depth / 2 * job.vectors * kLanes, job.vectors, highSums.data(), kStride,
+                             job.later});
+    for (Dim column = 0; column < job.vectors * kLanes; column += kLanes) {
+        const Vector scales = Whole::load(job.columnScales + column) * splat(256);
+        for (Dim row = 0; row < job.rows; ++row) {
+            float* target = job.target + row * job.targetStride + column;
+            const Vector sum = hn::MulAdd(fromIntegerBits(Whole::load(&highSums[row * kStride + column])), splat(256),
+                                          fromIntegerBits(Whole::load(target)));
+            Whole::store(sum * (splat(job.rowScales[row].scale) * scales), target);
+        }
+    }
+}
+
+HWY_NOINLINE HWY_FLATTEN void multiplyBytesInTiles(const StripJob job) {
+    multiplyByteTiles(tileJobOf(job));
+    for (Dim column = 0; column < job.vectors * kLanes; column += kLanes) {
+        const Vector sums = Whole::load(job.columnSums + column);
+        const Vector scales = Whole::load(job.columnScales + column);
+        for (Dim row = 0; row < job.rows; ++row) {
+            float* target = job.target + row * job.targetStride + column;
+            const Quantisation own = job.rowScales[row];
+            Whole::store(hn::NegMulAdd(splat(own.zero), sums, fromIntegerBits(Whole::load(target))) *
+                             (splat(own.scale) * scales),
+                         target);
+        }
+    }
+}
+#endif
 
 template <typename Native, typename Spelt>
 void multiplyWithEither(const StripJob& job) {
-    (job.isNative ? multiplyWith<Native> : multiplyWith<Spelt>)(job);
-}
-
-void narrowToBFloats(const float* source, Dim count, std::uint16_t* target) {
-    constexpr hn::Rebind<std::uint16_t, Floats> kHalves;
-    constexpr hn::RebindToUnsigned<Floats> kBits;
-    forEachVector(count, [&](Dim i, auto access) HWY_ATTR {
-        const auto rounded = hn::ShiftRight<16>(hn::BitCast(kBits, access.load(source + i)) + hn::Set(kBits, 0x8000));
-        hn::StoreU(hn::DemoteTo(kHalves, hn::BitCast(kInts, rounded)), kHalves, target + i);
-    });
-}
-
-/// For values that fit.
-HWY_INLINE auto toBytes(Vector x) {
-#if HWY_TARGET == HWY_AVX3
-    return hn::Vec128<std::uint8_t>{_mm512_maskz_cvtepi32_epi8(0xFFFF, _mm512_maskz_cvtps_epi32(0xFFFF, x.raw))};
-#else
-    return hn::DemoteTo(hn::Rebind<std::uint8_t, Floats>(), hn::NearestInt(x));
-#endif
-}
-
-/// Spreads each row's range over the bytes, such that zero stays exact. Rows go together, since one alone would
-/// mostly wait for its own results.
-template <Dim kRows>
-HWY_FLATTEN void quantise(const NarrowingJob job, Dim first) {
-    constexpr hn::Rebind<std::uint8_t, Floats> kNarrow;
-    constexpr float kLeastRange = 1e-30F;
-    const float steps = (job.isNative ? 255.0F : 127.0F) - 1.1F; // Rounding the zero takes up to one more.
-    const float* source = job.source + first * job.depth;
-    std::array<Vector, kRows> low;
-    std::array<Vector, kRows> high;
-    unrolled<kRows>([&](Dim row) HWY_ATTR {
-        low[row] = splat(0);
-        high[row] = splat(kLeastRange);
-    });
-    forEachVector(job.depth, [&](Dim i, auto access) HWY_ATTR {
-        const Vector balance = access.load(job.balance + i);
-        unrolled<kRows>([&](Dim row) HWY_ATTR {
-            const Vector x = access.load(source + row * job.depth + i) * balance;
-            low[row] = hn::Min(low[row], x);
-            high[row] = hn::Max(high[row], x);
-        });
-    });
-    std::array<Vector, kRows> factor;
-    std::array<Vector, kRows> zero;
-    unrolled<kRows>([&](Dim row) HWY_ATTR {
-        const float least = hn::GetLane(hn::MinOfLanes(kFloats, low[row]));
-        const float range = hn::GetLane(hn::MaxOfLanes(kFloats, high[row])) - least;
-        factor[row] = splat(steps / range);
-        zero[row] = hn::Ceil(splat(-least) * factor[row]);
-        job.scales[first + row] = {range * (1 / steps), hn::GetLane(zero[row])};
-    });
-    auto* target = reinterpret_cast<std::uint8_t*>(job.target) + first * job.targetStride;
-    forEachVector(job.depth, [&](Dim i, auto access) HWY_ATTR {
-        const Vector balance = access.load(job.balance + i);
-        unrolled<kRows>([&](Dim row) HWY_ATTR {
-            const Vector x = hn::MulAdd(access.load(source + row * job.depth + i) * balance, factor[row], zero[row]);
-            hn::StoreU(toBytes(x), kNarrow, target + row * job.targetStride + i);
-        });
-    });
+    (job.instruction == Instruction::SpeltOut ? multiplyWith<Spelt> : multiplyWith<Native>)(job);
 }
 
 } // namespace
@@ -255,25 +321,48 @@ Dim stripsFor(Dim vectors) {
 }
 
 void multiplyStrip(const StripJob& job) {
+#if HWY_TARGET == HWY_AVX3
+    if (job.instruction == Instruction::Tile) {
+        return job.units == Units::BFloats ? multiplyBFloatTiles(tileJobOf(job))
+               : job.units == Units::Bytes ? multiplyBytesInTiles(job)
+                                           : multiplySplitWords(job);
+    }
+#endif
     switch (job.units) {
     case Units::Floats: return multiplyWith<FloatSteps>(job);
-    case Units::BFloats: return multiplyWithEither<BFloatSteps, SpeltBFloatSteps>(job);
+    case Units::Words: return multiplyWithEither<WordSteps, SpeltWordSteps>(job);
+    case Units::BFloats: return multiplyWith<BFloatSteps>(job);
     case Units::Bytes: return multiplyWithEither<ByteSteps, SpeltByteSteps>(job);
+    case Units::SplitWords: break; // Only tiles take them.
     }
 }
 
-void narrowRows(const NarrowingJob& job) {
-    constexpr Dim kTogether = 4;
-    for (Dim row = 0; row < job.rows; ++row) {
-        if (job.units == Units::BFloats) {
-            narrowToBFloats(job.source + row * job.depth, job.depth,
-                            reinterpret_cast<std::uint16_t*>(job.target + row * job.targetStride));
-        } else if (row + kTogether <= job.rows) {
-            quantise<kTogether>(job, row);
-            row += kTogether - 1;
-        } else {
-            quantise<1>(job, row);
+// Past the last vector, it repeats that one and drops the sums.
+HWY_FLATTEN void multiplyRow(const RowJob& job) {
+    constexpr Dim kVectors = RowJob::kVectors;
+    std::array<const float*, kVectors> weights{};
+    std::array<Dim, kVectors> strides{};
+    unrolled<kVectors>([&](Dim vector) HWY_ATTR {
+        const Dim own = std::min(vector, job.vectors - 1);
+        weights[vector] = reinterpret_cast<const float*>(job.weights[own]);
+        strides[vector] = job.strides[own];
+    });
+    for (Dim done = 0; done < job.depth; done += job.depthAtOnce) {
+        std::array<Vector, kVectors> sums;
+        unrolled<kVectors>([&](Dim vector) HWY_ATTR { sums[vector] = hn::Zero(kFloats); });
+        for (Dim k = done; k < std::min(done + job.depthAtOnce, job.depth); ++k) {
+            const Vector left = splat(job.row[k]);
+            unrolled<kVectors>([&](Dim vector) HWY_ATTR {
+                sums[vector] = FloatSteps::step(sums[vector], left, hn::Load(kFloats, weights[vector]));
+                weights[vector] += strides[vector];
+            });
         }
+        unrolled<kVectors>([&](Dim vector) HWY_ATTR {
+            if (vector < job.vectors) {
+                float* target = job.target + vector * kLanes;
+                Whole::store(done > 0 ? sums[vector] + Whole::load(target) : sums[vector], target);
+            }
+        });
     }
 }
 
@@ -286,7 +375,7 @@ namespace glyphscope::onednn {
 HWY_EXPORT(floatLanes);
 HWY_EXPORT(stripsFor);
 HWY_EXPORT(multiplyStrip);
-HWY_EXPORT(narrowRows);
+HWY_EXPORT(multiplyRow);
 
 Dim floatLanes() {
     return HWY_DYNAMIC_DISPATCH(floatLanes)();
@@ -300,8 +389,8 @@ void multiplyStrip(const StripJob& job) {
     HWY_DYNAMIC_DISPATCH(multiplyStrip)(job);
 }
 
-void narrowRows(const NarrowingJob& job) {
-    HWY_DYNAMIC_DISPATCH(narrowRows)(job);
+void multiplyRow(const RowJob& job) {
+    HWY_DYNAMIC_DISPATCH(multiplyRow)(job);
 }
 
 } // namespace glyphscope::onednn

@@ -6,22 +6,42 @@
 #include "backends/onednn/simd/lookahead.h"
 #include "core/graph/shape.h"
 
+#include <array>
 #include <cstddef>
 
 namespace glyphscope::onednn {
 
-/// What a unit holds. They stand in the order of Precision.
+/// What a unit holds. The first four stand in the order of Precision.
 enum class Units {
     Floats,
+    Words,   ///< Two signed integers.
     BFloats, ///< Two.
     Bytes,   ///< Four: unsigned in rows, signed in weights.
+    /// Words for AMX, which has none, as two signed bytes each. A row has all its high bytes and then its low ones, and
+    /// a column the other way round. So the whole gives the mixed products, and two halves the high ones. The low ones'
+    /// are left out.
+    SplitWords,
 };
 
 constexpr Dim valuesPer(Units units) {
     return units == Units::Floats ? 1 : units == Units::Bytes ? 4 : 2;
 }
 
-/// A row's value is (byte - zero) * scale. A column's is byte * scale, and `zero` is the sum of its bytes.
+/// The most units of a strip that one job takes. So many stay in the first-level cache while the rows pass.
+inline constexpr Dim kMostUnitsAtOnce = 256;
+/// The most that the squares of a row's words add up to is the square of the first, and for a column of the second. No
+/// sum of products is larger than the two multiplied, so it fits 32 bits.
+inline constexpr float kRowNorm = 32000;
+inline constexpr float kColumnNorm = 64000;
+/// Both bytes of such a word fit, whatever its sign.
+inline constexpr float kLargestSplitWord = 127 * 256;
+/// Without VNNI, rows have seven bits, and the products of so many units are added in 16 bits.
+inline constexpr Dim kUnitsInShortSum = 4;
+
+/// How the processor multiplies these units.
+enum class Instruction { SpeltOut, Vector, Tile };
+
+/// A row's value is (integer - zero) * scale.
 struct Quantisation {
     float scale;
     float zero;
@@ -30,7 +50,7 @@ struct Quantisation {
 /// The product of some rows and a strip of weights, which is a few vectors wide.
 struct StripJob {
     Units units;
-    bool isNative; ///< The processor has an instruction for these units. Otherwise it is spelt out.
+    Instruction instruction;
     const std::byte* left;
     Dim leftStride; ///< In bytes.
     Dim rows;
@@ -39,7 +59,7 @@ struct StripJob {
     Dim vectors;
     float* target;
     Dim targetStride;
-    bool adds; ///< To the sums of an earlier part of the depth.
+    bool adds; ///< To the sums of an earlier part of the depth. Tiles take the whole depth at once.
     const Quantisation* rowScales;
     const float* columnScales;
     const float* columnSums;
@@ -52,17 +72,33 @@ Dim floatLanes();
 Dim stripsFor(Dim vectors);
 void multiplyStrip(const StripJob& job);
 
-/// Turns rows of floats into BFloats or Bytes.
+/// The product of one row of floats and a few vectors of columns, from any strips. Side by side, their sums do not wait
+/// for each other. Each is rounded as in multiplyStrip().
+struct RowJob {
+    static constexpr Dim kVectors = 8;
+
+    const float* row;
+    Dim depth;
+    Dim depthAtOnce; ///< The sums of such parts are added up.
+    float* target;
+    Dim vectors = 0;
+    std::array<const std::uint32_t*, kVectors> weights{}; ///< Each vector's, at depth 0.
+    std::array<Dim, kVectors> strides{};
+};
+void multiplyRow(const RowJob& job);
+
+/// Turns rows of floats into other units.
 struct NarrowingJob {
     Units units;
-    bool isNative;
-    const float* source;
+    bool hasEightBits;
+    ConstValues source;
     Dim rows;
     Dim depth;
     std::byte* target;
     Dim targetStride;     ///< In bytes. Whole vectors are written, so a row needs room for a multiple of 16 values.
-    const float* balance; ///< For Bytes: a factor for each value of a row.
-    Quantisation* scales; ///< For Bytes: where each row's is written.
+    const float* balance; ///< For integers: a factor for each value of a row.
+    Quantisation* scales; ///< For integers: where each row's is written.
+    float step = 0;       ///< For integers, if the values are among 256 multiples of it already.
 };
 void narrowRows(const NarrowingJob& job);
 

@@ -13,14 +13,27 @@ namespace glyphscope::onednn::HWY_NAMESPACE {
 namespace {
 
 template <typename Operation>
-void combineWith(Run a, Run b, float* target, Dim count, Operation operation) {
-    const Vector firstA = splat(*a.data);
-    const Vector firstB = splat(*b.data);
-    forEachVector(count, [=](Dim i, auto access) HWY_ATTR {
-        access.store(
-            operation(a.repeats ? firstA : access.load(a.data + i), b.repeats ? firstB : access.load(b.data + i)),
-            target + i);
-    });
+HWY_FLATTEN void combineWith(Run a, Run b, Values target, Dim count, Operation operation) {
+    const auto over = [=](auto left, auto right, auto* out) HWY_ATTR {
+        forEachVector(count, [=](Dim i, auto access)
+                                 HWY_ATTR { access.store(operation(left(i, access), right(i, access)), out + i); });
+    };
+    const auto all = [](const auto* values)
+                         HWY_ATTR { return [values](Dim i, auto access) HWY_ATTR { return access.load(values + i); }; };
+    const auto any = [](Run run) HWY_ATTR {
+        return [run, first = splat(run.data.at(0))](Dim i, auto access)
+                   HWY_ATTR { return run.repeats ? first : loadEither(access, run.data, i); };
+    };
+    // The usual cases have loops with no choices in them.
+    if (a.repeats || b.repeats || a.data.isBFloat != target.isBFloat) {
+        target.visit([&](auto* out) HWY_ATTR { over(any(a), any(b), out); });
+    } else if (target.isBFloat) {
+        b.data.visit([&](const auto* right)
+                         HWY_ATTR { over(all(a.data.as<BFloat>()), all(right), target.as<BFloat>()); });
+    } else {
+        b.data.visit([&](const auto* right)
+                         HWY_ATTR { over(all(a.data.as<float>()), all(right), target.as<float>()); });
+    }
 }
 
 /// The sum of term(index, access) over [0, count).
@@ -29,6 +42,17 @@ HWY_INLINE float sumOf(Dim count, Term term) {
     Vector total = splat(0);
     forEachVector(count, [&](Dim i, auto access) HWY_ATTR { total = total + access.keep(term(i, access), splat(0)); });
     return hn::GetLane(hn::SumOfLanes(kFloats, total));
+}
+
+/// For values that fit. Highway's conversion spends three more instructions on those that do not.
+HWY_INLINE IntVector wholePartOf(Vector x) {
+#if HWY_TARGET == HWY_AVX3
+    return {_mm512_maskz_cvttps_epi32(0xFFFF, x.raw)};
+#elif HWY_TARGET == HWY_AVX2
+    return {_mm256_cvttps_epi32(x.raw)};
+#else
+    return hn::ConvertTo(kInts, x);
+#endif
 }
 
 float largestOf(const float* source, Dim count) {
@@ -40,7 +64,7 @@ float largestOf(const float* source, Dim count) {
 
 } // namespace
 
-void combineRuns(op::Binary::Kind kind, Run a, Run b, float* target, Dim count) {
+void combineRuns(op::Binary::Kind kind, Run a, Run b, Values target, Dim count) {
     using Kind = op::Binary::Kind;
     const auto with = [&](auto operation) HWY_ATTR { combineWith(a, b, target, count, operation); };
     switch (kind) {
@@ -54,7 +78,7 @@ void combineRuns(op::Binary::Kind kind, Run a, Run b, float* target, Dim count) 
     }
 }
 
-void sumColumns(const float* source, Dim rows, Dim columns, float* target) {
+void sumColumns(ConstValues source, Dim rows, Dim columns, float* target) {
     constexpr Dim kRowsAtOnce = 16; // Few enough to stay in the first-level cache while each column is walked.
     std::fill_n(target, columns, 0.0F);
     for (Dim first = 0; first < rows; first += kRowsAtOnce) {
@@ -62,7 +86,7 @@ void sumColumns(const float* source, Dim rows, Dim columns, float* target) {
         forEachVector(columns, [=](Dim i, auto access) HWY_ATTR {
             Vector total = splat(0);
             for (Dim row = first; row < end; ++row) {
-                total = total + access.load(source + row * columns + i);
+                total = total + loadEither(access, source, row * columns + i);
             }
             access.store(total + access.load(target + i), target + i);
         });
@@ -99,6 +123,16 @@ void softmaxRow(const float* source, Dim count, float* target) {
     const Vector factor = splat(1 / total);
     forEachVector(count,
                   [=](Dim i, auto access) HWY_ATTR { access.store(access.load(target + i) * factor, target + i); });
+}
+
+float extremeOfRow(const float* source, Dim count, bool smallest) {
+    if (!smallest) {
+        return largestOf(source, count);
+    }
+    Vector least = splat(*source);
+    forEachVector(count, [&](Dim i, auto access)
+                             HWY_ATTR { least = hn::Min(least, access.keep(access.load(source + i), least)); });
+    return hn::GetLane(hn::MinOfLanes(kFloats, least));
 }
 
 void softmaxColumns(const float* source, Dim rows, Dim stride, Dim columns, float* target) {
@@ -146,6 +180,26 @@ RowWinner bestOfRow(const float* source, Dim count, bool softmax) {
                                         HWY_ATTR { return boundedExp(access.load(source + i) - splat(largest)); })};
 }
 
+bool addRoughlyToSoftmax(SoftmaxSum& sum, const float* scores, const float* bias, Dim count, float limit) {
+    // The bits of a float are nearly linear in its logarithm. The offset makes the error's mean zero.
+    constexpr float kSlope = (1 << 23) * std::numbers::log2e_v<float>;
+    constexpr float kOne = (1 << 23) * (127 - 0.0575F);
+    constexpr float kLeastLead = 7;
+    const Vector offset = splat(kOne - kSlope * sum.highest);
+    const Vector least = splat(sum.highest - 60);
+    Vector largest = least;
+    const float total = sumOf(count, [&](Dim i, auto access) HWY_ATTR {
+        const Vector x = hn::Max(least, access.keep(access.load(scores + i) + access.load(bias + i), least));
+        largest = hn::Max(largest, x);
+        return hn::BitCast(kFloats, wholePartOf(hn::MulAdd(x, splat(kSlope), offset)));
+    });
+    if (!hn::AllTrue(kFloats, largest < splat(std::min(limit, sum.highest - kLeastLead)))) {
+        return false;
+    }
+    sum.total += total;
+    return true;
+}
+
 float addToSoftmax(SoftmaxSum& sum, float* scores, const float* bias, Dim count) {
     // Classes further behind would, all together, not change the sum by a rounding step.
     constexpr float kNegligible = 27;
@@ -173,11 +227,13 @@ namespace glyphscope::onednn {
 HWY_EXPORT(combineRuns);
 HWY_EXPORT(sumColumns);
 HWY_EXPORT(sumRow);
+HWY_EXPORT(extremeOfRow);
 HWY_EXPORT(normaliseRow);
 HWY_EXPORT(softmaxRow);
 HWY_EXPORT(softmaxColumns);
 HWY_EXPORT(blendPixels);
 HWY_EXPORT(bestOfRow);
+HWY_EXPORT(addRoughlyToSoftmax);
 HWY_EXPORT(addToSoftmax);
 
 bool isVectorised(op::Binary::Kind kind) {
@@ -185,16 +241,20 @@ bool isVectorised(op::Binary::Kind kind) {
     return kind == Add || kind == Sub || kind == Mul || kind == Div || kind == Min || kind == Max || kind == PRelu;
 }
 
-void combineRuns(op::Binary::Kind kind, Run a, Run b, float* target, Dim count) {
+void combineRuns(op::Binary::Kind kind, Run a, Run b, Values target, Dim count) {
     HWY_DYNAMIC_DISPATCH(combineRuns)(kind, a, b, target, count);
 }
 
-void sumColumns(const float* source, Dim rows, Dim columns, float* target) {
+void sumColumns(ConstValues source, Dim rows, Dim columns, float* target) {
     HWY_DYNAMIC_DISPATCH(sumColumns)(source, rows, columns, target);
 }
 
 float sumRow(const float* source, Dim count) {
     return HWY_DYNAMIC_DISPATCH(sumRow)(source, count);
+}
+
+float extremeOfRow(const float* source, Dim count, bool smallest) {
+    return HWY_DYNAMIC_DISPATCH(extremeOfRow)(source, count, smallest);
 }
 
 void normaliseRow(const float* source, Dim count, float epsilon, const float* scale, const float* shift,
@@ -220,6 +280,10 @@ RowWinner bestOfRow(const float* source, Dim count, bool softmax) {
 
 float addToSoftmax(SoftmaxSum& sum, float* scores, const float* bias, Dim count) {
     return HWY_DYNAMIC_DISPATCH(addToSoftmax)(sum, scores, bias, count);
+}
+
+bool addRoughlyToSoftmax(SoftmaxSum& sum, const float* scores, const float* bias, Dim count, float limit) {
+    return HWY_DYNAMIC_DISPATCH(addRoughlyToSoftmax)(sum, scores, bias, count, limit);
 }
 
 } // namespace glyphscope::onednn

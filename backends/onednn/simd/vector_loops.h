@@ -3,6 +3,7 @@
 // Our own inner loops. Each is compiled for several instruction sets and chosen at run time. They never touch
 // memory outside their arguments, and an element's result does not depend on its place in a vector.
 
+#include "backends/onednn/simd/values.h"
 #include "core/graph/op_geometry.h"
 
 namespace glyphscope::onednn {
@@ -13,16 +14,18 @@ namespace glyphscope::onednn {
 struct EpilogueBlock {
     const float* source;
     Dim sourceStride;
-    float* target;
+    Values target;
     Dim targetStride;
     Dim rows;
     Dim columns;
-    const float* bias = nullptr;     ///< One per column.
-    const float* residual = nullptr; ///< Laid out as the target.
-    bool isRough = false;            ///< Lets GELU be off by 0.0002.
+    const float* bias = nullptr; ///< One per column.
+    ConstValues residual{};      ///< Laid out as the target, and of its element.
+    bool isRough = false;        ///< Lets GELU and swish be off by 0.0002.
 };
 
 bool isVectorised(Function function);
+/// Only such an epilogue may have a target of bf16.
+bool takesOnePass(const Epilogue& epilogue, bool hasResidual);
 void applyEpilogue(const Epilogue& epilogue, const EpilogueBlock& block);
 
 /// One LSTM step. The gates' inputs are `fromInput` + `fromState`, each [4, hidden] in op::Lstm's order.
@@ -38,8 +41,8 @@ struct WindowRow {
     const Sweeps& sweeps;
     Dim channels;
     Dim row;
-    const float* image;
-    float* target;
+    ConstValues image;
+    Values target;
     const float* weights = nullptr; ///< [height, width, channels]
     const float* bias = nullptr;
 };
@@ -47,7 +50,7 @@ struct WindowRow {
 void slideWindow(const WindowRow& job);
 
 /// Copies `runs` stretches of `length` values, whose starts lie a stride apart.
-void copyRuns(const float* source, Dim sourceStride, float* target, Dim targetStride, Dim runs, Dim length);
+void copyRuns(ConstValues source, Dim sourceStride, Values target, Dim targetStride, Dim runs, Dim length);
 /// The same, but each stretch is a column of the source, whose rows lie `sourceStride` apart.
 void transposeRuns(const float* source, Dim sourceStride, float* target, Dim targetStride, Dim runs, Dim length);
 
@@ -55,15 +58,16 @@ void transposeRuns(const float* source, Dim sourceStride, float* target, Dim tar
 
 /// An operand whose elements follow one another, or one value that stands for all.
 struct Run {
-    const float* data;
+    ConstValues data;
     bool repeats;
 };
 
 bool isVectorised(op::Binary::Kind kind);
-void combineRuns(op::Binary::Kind kind, Run a, Run b, float* target, Dim count);
+void combineRuns(op::Binary::Kind kind, Run a, Run b, Values target, Dim count);
 /// target[c] = the sum of column c of a dense matrix.
-void sumColumns(const float* source, Dim rows, Dim columns, float* target);
+void sumColumns(ConstValues source, Dim rows, Dim columns, float* target);
 float sumRow(const float* source, Dim count);
+float extremeOfRow(const float* source, Dim count, bool smallest);
 /// A softmax down each of `columns` columns, whose `rows` values lie `stride` apart.
 void softmaxColumns(const float* source, Dim rows, Dim stride, Dim columns, float* target);
 /// The weighted sum of four pixels of a channels-last image.
@@ -86,5 +90,23 @@ struct SoftmaxSum {
 };
 /// Takes in more scores, and gives the largest of those. It first adds `bias`, which may be null, to them in place.
 float addToSoftmax(SoftmaxSum& sum, float* scores, const float* bias, Dim count);
+
+/// The same for scores that all lie under `limit` and far under the highest, whose terms may then be off by 4%. If they
+/// do not, it does nothing and returns false.
+bool addRoughlyToSoftmax(SoftmaxSum& sum, const float* scores, const float* bias, Dim count, float limit);
+
+// selection_loops.cpp: for runs of floats only
+
+void compareRuns(op::Binary::Kind kind, Run a, Run b, Bool* target, Dim count);
+void negateRun(const Bool* source, Bool* target, Dim count);
+
+struct Condition {
+    const Bool* truths;
+    bool repeats;
+    bool wanted;
+};
+
+/// Leaves the target as it is where a truth value is not the wanted one.
+void copyWhere(Condition condition, Run source, float* target, Dim count);
 
 } // namespace glyphscope::onednn

@@ -6,6 +6,7 @@
 #define GLYPHSCOPE_VECTOR_MATH_INL_H
 #endif
 
+#include "backends/onednn/simd/values.h"
 #include "core/graph/shape.h"
 
 #include <algorithm>
@@ -24,6 +25,7 @@ using Vector = hn::Vec<Floats>;
 inline constexpr Floats kFloats;
 inline constexpr Dim kLanes = hn::MaxLanes(kFloats);
 inline constexpr hn::RebindToSigned<Floats> kInts;
+inline constexpr hn::Rebind<std::uint16_t, Floats> kHalfWords;
 using IntVector = hn::Vec<hn::RebindToSigned<Floats>>;
 
 template <typename Body, Dim... kIndices>
@@ -66,6 +68,24 @@ struct Whole {
     static HWY_INLINE Vector load(const float* from) { return hn::LoadU(kFloats, from); }
     static HWY_INLINE void store(Vector value, float* to) { hn::StoreU(value, kFloats, to); }
     static HWY_INLINE Vector keep(Vector value, Vector /*otherwise*/) { return value; }
+
+    static HWY_INLINE Vector load(const BFloat* from) {
+        const auto halves = hn::LoadU(kHalfWords, reinterpret_cast<const std::uint16_t*>(from));
+        return hn::BitCast(kFloats, hn::ShiftLeft<16>(hn::PromoteTo(kInts, halves)));
+    }
+    static HWY_INLINE void store(Vector value, BFloat* to) {
+        constexpr hn::RebindToUnsigned<Floats> kBits;
+        const auto rounded = hn::ShiftRight<16>(hn::BitCast(kBits, value) + hn::Set(kBits, 0x8000));
+#if HWY_TARGET == HWY_AVX3
+        const hn::Vec256<std::uint16_t> halves{_mm512_maskz_cvtepi32_epi16(0xFFFF, rounded.raw)};
+#elif HWY_TARGET == HWY_AVX2
+        const hn::Vec128<std::uint16_t> halves{
+            _mm_packus_epi32(_mm256_castsi256_si128(rounded.raw), _mm256_extracti128_si256(rounded.raw, 1))};
+#else
+        const auto halves = hn::DemoteTo(kHalfWords, hn::BitCast(kInts, rounded));
+#endif
+        hn::StoreU(halves, kHalfWords, reinterpret_cast<std::uint16_t*>(to));
+    }
 };
 
 /// Access to the first `count` lanes only; the others load as zero.
@@ -95,10 +115,37 @@ struct Part {
         hn::BlendedStore(value, hn::FirstN(kFloats, count), kFloats, to);
     }
 #endif
+#if HWY_TARGET == HWY_AVX3
+    HWY_INLINE Vector load(const BFloat* from) const {
+        const hn::Vec256<std::uint16_t> halves{_mm256_maskz_loadu_epi16(hn::FirstN(kFloats, count).raw, from)};
+        return hn::BitCast(kFloats, hn::ShiftLeft<16>(hn::PromoteTo(kInts, halves)));
+    }
+    HWY_INLINE void store(Vector value, BFloat* to) const {
+        const IntVector rounded = hn::ShiftRight<16>(hn::BitCast(kInts, value) + hn::Set(kInts, 0x8000));
+        _mm512_mask_cvtepi32_storeu_epi16(to, hn::FirstN(kFloats, count).raw, rounded.raw);
+    }
+#else
+    HWY_NOINLINE Vector load(const BFloat* from) const {
+        std::array<BFloat, kLanes> lanes{};
+        std::copy_n(from, count, lanes.data());
+        return Whole::load(lanes.data());
+    }
+    HWY_NOINLINE void store(Vector value, BFloat* to) const {
+        std::array<BFloat, kLanes> lanes{};
+        Whole::store(value, lanes.data());
+        std::copy_n(lanes.data(), count, to);
+    }
+#endif
     HWY_INLINE Vector keep(Vector value, Vector otherwise) const {
         return hn::IfThenElse(hn::FirstN(kFloats, count), value, otherwise);
     }
 };
+
+/// For loops that are not worth a copy for each element.
+template <typename Access>
+HWY_INLINE Vector loadEither(Access access, ConstValues from, Dim index) {
+    return from.isBFloat ? access.load(from.as<BFloat>() + index) : access.load(from.as<float>() + index);
+}
 
 /// Calls body(index, access) for each vector of [0, count), with a Part for the last if it is short.
 template <typename Body>
