@@ -5,22 +5,11 @@
 
 namespace glyphscope {
 
-namespace {
-
-/// None for "auto".
-std::optional<Precision> precisionNamed(const QString& name) {
-    const auto* found = std::ranges::find(kPrecisionNames, name.toStdString());
-    return found != kPrecisionNames.end() ? std::optional(static_cast<Precision>(found - kPrecisionNames.begin()))
-                                          : std::nullopt;
-}
-
-} // namespace
-
 std::shared_ptr<Backend> openPreferredBackend(const BackendPreference& preference, BackendChoice choice) {
     choice.name = preference.name.toStdString();
     choice.options.memoryMiB = preference.memoryMiB;
     choice.options.halfPrecision = preference.usesHalf && choice.kinds != BackendChoice::Kinds::CpuOnly;
-    choice.precision = precisionNamed(preference.cpuPrecision);
+    choice.precision = precisionNamed(preference.cpuPrecision.toStdString()); // None for "auto".
     std::shared_ptr<Backend> opened = openBackend(choice);
     if (opened->accelerator() != nullptr && !preference.usesHalf) {
         opened->precision = preference.triesHalf ? std::nullopt : std::optional(Precision::Float32);
@@ -34,6 +23,11 @@ BackendSummary summaryOf(const Backend& backend) {
             .passedOver = QString::fromStdString(backend.passedOver),
             .hardware = backend.devices.front()->hardware(),
             .isGpu = backend.accelerator() != nullptr};
+}
+
+void withShareOfThreads(const Backend& backend, double share, const std::function<void()>& job) {
+    Device& device = *backend.devices.front();
+    device.withThreads(std::max(static_cast<int>(device.lanes() * share), 1), job);
 }
 
 } // namespace glyphscope

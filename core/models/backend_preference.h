@@ -29,4 +29,7 @@ struct BackendSummary {
 std::shared_ptr<Backend> openPreferredBackend(const BackendPreference& preference, BackendChoice choice);
 BackendSummary summaryOf(const Backend& backend);
 
+/// Calls `job`, whose runs get so large a share of the CPU's threads, and at least one.
+void withShareOfThreads(const Backend& backend, double share, const std::function<void()>& job);
+
 } // namespace glyphscope

@@ -49,8 +49,10 @@ Task taskIn(const QJsonValue& value, const QString& catalogue) {
     const QString name = value.isUndefined() ? "ocr" : value.toVariant().toString();
     const std::optional<Task> task = taskNamed(name.toStdString());
     if (!task) {
+        const std::string names =
+            join(listedTaskNames(), ", ", nameOf(StructureRole::Layout), ", ", nameOf(StructureRole::Table));
         failOn(catalogue, ErrorKind::BadInput,
-               tr("the task '%1' is none of %2").arg(name, QString::fromStdString(listedTaskNames())));
+               tr("the task '%1' is none of %2").arg(name, QString::fromStdString(names)));
     }
     return *task;
 }
@@ -60,7 +62,16 @@ CatalogueModel modelOf(const QJsonValue& entry, const QJsonValue& shared, const 
     model.name = plainPath(entry["name"], catalogue);
     model.description = tr(entry["description"].toString().toUtf8().constData());
     model.licence = entry["licence"].toString();
-    model.task = taskIn(entry["task"], catalogue);
+    for (const StructureRole role : {StructureRole::Layout, StructureRole::Table}) {
+        if (entry["task"].toString() == nameOf(role)) {
+            model.structureRole = role;
+        }
+    }
+    if (!model.structureRole) {
+        model.task = taskIn(entry["task"], catalogue);
+    }
+    model.isTried = entry["tried"].toBool();
+    model.findsByWords = entry["byWords"].toBool();
     for (const QJsonArray listed = entry["files"].toArray(); const QJsonValue stated : listed) {
         // A name stands for files that several models share.
         const QJsonArray files = stated.isString() ? shared[stated.toString()].toArray() : QJsonArray{stated};
@@ -78,6 +89,10 @@ CatalogueModel modelOf(const QJsonValue& entry, const QJsonValue& shared, const 
 }
 
 } // namespace
+
+const char* nameOf(StructureRole role) {
+    return role == StructureRole::Layout ? "layout" : "table";
+}
 
 QUrl CatalogueFile::url() const {
     if (!address.isEmpty()) {

@@ -25,12 +25,20 @@ struct CatalogueFile {
     qint64 expectedBytes() const { return bytes > 0 ? bytes : roughBytes; }
 };
 
+/// The models that help to find a document's structure. They give no results of their own, so they have no Task.
+enum class StructureRole { Layout, Table };
+/// As the catalogue's "task" spells it.
+const char* nameOf(StructureRole role);
+
 struct CatalogueModel {
     QString name;
     QString description;
     QString licence;
     std::vector<CatalogueFile> files;
-    Task task = Task::Text;
+    Task task = Task::Text; ///< Unless it has a `structureRole`.
+    std::optional<StructureRole> structureRole{};
+    bool isTried = false;      ///< A structure model has been run from these very files.
+    bool findsByWords = false; ///< The first such model is the default for that.
 
     qint64 bytes() const;
 };

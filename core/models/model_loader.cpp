@@ -1,5 +1,6 @@
 #include "core/models/model_loader.h"
 
+#include "core/base/freed_memory.h"
 #include "core/models/paddle_config.h"
 #include "core/models/precision_check.h"
 #include "core/models/saved_models.h"
@@ -73,6 +74,7 @@ void loadFiles(LoadedModel& loaded, std::optional<Task> task, const std::stop_to
         precision != Precision::Float32) {
         loaded.precision = nameOf(precision);
     }
+    returnFreedMemory();
 }
 
 /// The default text model; or where that cannot be had, what stands in for it.

@@ -10,7 +10,7 @@ namespace glyphscope {
 struct Backend;
 
 struct LoadedModel {
-    std::unique_ptr<Pipeline> pipeline;
+    std::shared_ptr<Pipeline> pipeline;
     QString model; ///< The one that was really loaded, as `--model` spells it.
     QString backend;
     /// Why the default text model could not be had, if something stands in for it: Tesseract's English network, or

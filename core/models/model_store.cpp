@@ -113,7 +113,8 @@ void checkConfigFile(const QString& path) {
     if (path.endsWith(".yml")) {
         try {
             const YAML::Node root = YAML::Load(readFile(toPath(path), kMaxTextBytes));
-            require(root.IsMap() && (root["PreProcess"] || root["PostProcess"]), "it has no PreProcess or PostProcess");
+            require(root.IsMap() && (root["PreProcess"] || root["PostProcess"] || root["Preprocess"]),
+                    "it has no PreProcess or PostProcess");
         } catch (const YAML::Exception& error) {
             fail(ErrorKind::BadModel, "line ", error.mark.line + 1, ": ", error.msg);
         }
@@ -185,8 +186,15 @@ ModelStore::ModelStore()
 ModelStore::ModelStore(QString folder, std::vector<CatalogueModel> catalogue)
     : folder_(std::move(folder)), catalogue_(std::move(catalogue)) {}
 
+const CatalogueModel& ModelStore::defaultModelForWords() const {
+    const auto found = std::ranges::find_if(catalogue_, &CatalogueModel::findsByWords);
+    require(found != catalogue_.end(), "the catalogue has no model for this task; name one");
+    return *found;
+}
+
 const CatalogueModel& ModelStore::defaultModel(Task task) const {
-    const auto found = std::ranges::find(catalogue_, task, &CatalogueModel::task);
+    const auto found = std::ranges::find_if(
+        catalogue_, [task](const CatalogueModel& model) { return model.task == task && !model.structureRole; });
     require(found != catalogue_.end(), "the catalogue has no model for this task; name one");
     return *found;
 }
@@ -197,13 +205,23 @@ const CatalogueModel* ModelStore::find(const QString& name) const {
     return found != catalogue_.end() ? &*found : nullptr;
 }
 
-std::vector<ModelEntry> ModelStore::entries() const {
+std::vector<ModelEntry> ModelStore::catalogueEntries(std::optional<StructureRole> role) const {
     std::vector<ModelEntry> all;
-    all.reserve(catalogue_.size());
     for (const CatalogueModel& model : catalogue_) {
-        all.push_back({model.name, model.name, QStringLiteral("%1 (%2)").arg(model.description, model.licence),
-                       stateOf(model), model.bytes(), model.task});
+        if (model.structureRole == role) {
+            all.push_back({model.name, model.name, QStringLiteral("%1 (%2)").arg(model.description, model.licence),
+                           stateOf(model), model.bytes(), model.task, model.isTried});
+        }
     }
+    return all;
+}
+
+std::vector<ModelEntry> ModelStore::entries(StructureRole role) const {
+    return catalogueEntries(role);
+}
+
+std::vector<ModelEntry> ModelStore::entries() const {
+    std::vector<ModelEntry> all = catalogueEntries(std::nullopt);
     for (const auto& [code, file] : tesseractLanguages()) {
         all.push_back({kTessdataPrefix + code, tesseractTitle(code), tr("Clean, level print; works without a network"),
                        ModelEntry::State::System, QFileInfo(file).size()});

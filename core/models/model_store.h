@@ -13,7 +13,8 @@ struct ModelEntry {
     QString description;
     State state = State::Available;
     qint64 bytes = 0;
-    Task task = Task::Text;
+    Task task = Task::Text; ///< Not for structure models.
+    bool isTried = false; ///< For structure models: it has been run from the hub's own files, so it can be recommended.
 };
 
 /// The models on this machine and those that can be fetched. It keeps no state but the catalogue, so any thread
@@ -29,10 +30,13 @@ public:
     const QString& folder() const { return folder_; }
     /// Throws if the catalogue has no model for the task.
     const CatalogueModel& defaultModel(Task task = Task::Text) const;
+    const CatalogueModel& defaultModelForWords() const;
     /// In any letter case; null if the catalogue has no such model.
     const CatalogueModel* find(const QString& name) const;
-    /// The catalogue, then the system's Tesseract languages.
+    /// The models for pages: the catalogue's, then the system's Tesseract languages.
     std::vector<ModelEntry> entries() const;
+    /// The catalogue's layout models or table models.
+    std::vector<ModelEntry> entries(StructureRole role) const;
 
     QString folderOf(const CatalogueModel& model) const;
     /// A quick look, which reads no weights.
@@ -47,6 +51,7 @@ public:
     void remove(const CatalogueModel& model) const;
 
 private:
+    std::vector<ModelEntry> catalogueEntries(std::optional<StructureRole> role) const;
     QString stagingFolderOf(const CatalogueModel& model) const;
     /// Only under the model's lock.
     void download(const CatalogueModel& model, const DownloadControl& control) const;

@@ -8,7 +8,16 @@
 namespace glyphscope {
 namespace {
 
-/// In any of the usual locales: "1.5" is a date in Germany, and twelve digits are shown with an exponent.
+QString csvField(const Table::Cell& cell) {
+    if (cell.number) {
+        return QString::number(*cell.number, 'g', 12);
+    }
+    QString text = changesInSpreadsheet(cell.text) ? '\'' + cell.text : cell.text;
+    return text.isEmpty() ? text : '"' + text.replace('"', R"("")") + '"';
+}
+
+} // namespace
+
 bool changesInSpreadsheet(const QString& text) {
     constexpr auto kOptions =
         QRegularExpression::CaseInsensitiveOption | QRegularExpression::UseUnicodePropertiesOption;
@@ -23,16 +32,6 @@ bool changesInSpreadsheet(const QString& text) {
     static const QRegularExpression kPlainInteger(R"(\A(?:0|[1-9][0-9]{0,10})\z)");
     return text.contains(kFormulaOrConstant) || (text.contains(kNumberOrDate) && !text.contains(kPlainInteger));
 }
-
-QString csvField(const Table::Cell& cell) {
-    if (cell.number) {
-        return QString::number(*cell.number, 'g', 12);
-    }
-    QString text = changesInSpreadsheet(cell.text) ? '\'' + cell.text : cell.text;
-    return text.isEmpty() ? text : '"' + text.replace('"', R"("")") + '"';
-}
-
-} // namespace
 
 Table::Cell Table::Cell::figure(double number, int decimals) {
     return {QString::number(number, 'f', decimals), number};

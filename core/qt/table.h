@@ -47,6 +47,10 @@ QString timeText(double milliseconds);
 /// "1×3×48×320"
 QString shapeText(const Shape& shape);
 
+/// Whether a spreadsheet would take it for a formula, a number or a date, in any of the usual locales: "1.5" is a date
+/// in Germany, and twelve digits are shown with an exponent.
+bool changesInSpreadsheet(const QString& text);
+
 /// In UTF-8, without the members of rows. Text that a spreadsheet would take for a formula, a number or a date gets
 /// an apostrophe before it.
 QByteArray formatCsv(const Table& table);

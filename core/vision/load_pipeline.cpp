@@ -6,6 +6,12 @@
 #include "core/vision/objects/object_detector.h"
 #include "core/vision/ocr/paddle_reader.h"
 #include "core/vision/ocr/tesseract_reader.h"
+#include "core/vision/open_vocabulary/owl_vit.h"
+#include "core/vision/segmentation/sam_loader.h"
+#include "core/vision/structure_networks/detector_layout.h"
+#include "core/vision/structure_networks/paddle_layout.h"
+#include "core/vision/structure_networks/slanet.h"
+#include "core/vision/structure_networks/table_transformer.h"
 
 #include <future>
 
@@ -19,7 +25,8 @@ using Role = Network::Role;
 constexpr std::size_t kMostNetworks = 8;
 
 std::string withArticle(Role role) {
-    return role == Role::ObjectDetector ? phrase("an ", nameOf(role)) : phrase("a ", nameOf(role));
+    return role == Role::ObjectDetector || role == Role::OpenVocabularyDetector ? phrase("an ", nameOf(role))
+                                                                                : phrase("a ", nameOf(role));
 }
 
 /// The stages of a text reader, each of which a user can name apart.
@@ -41,10 +48,30 @@ struct SingleNetworkTask {
     std::unique_ptr<Pipeline> (*make)(Network network, const fs::path& names, const std::shared_ptr<Backend>& backend);
 };
 
+std::unique_ptr<Pipeline> makeAnyDetector(Network network, const fs::path& names,
+                                          const std::shared_ptr<Backend>& backend) {
+    return network.role == Role::OpenVocabularyDetector ? makeOwlVit(std::move(network), backend)
+                                                        : makeDetector(std::move(network), names, backend);
+}
+
+/// Or a detector that gives masks.
+std::unique_ptr<Pipeline> makeAnySegmenter(Network network, const fs::path& names,
+                                           const std::shared_ptr<Backend>& backend) {
+    if (network.role == Role::Segmenter) {
+        return makeSam(std::move(network), backend);
+    }
+    const fs::path file = network.file;
+    std::unique_ptr<Pipeline> detector = makeDetector(std::move(network), names, backend);
+    require(detector->traits.givesMasks, file.string(), ": this is a detector that gives no masks");
+    detector->traits.task = Task::Segmentation;
+    return detector;
+}
+
 /// Where a model's networks fit several, the first wins.
 const std::vector<SingleNetworkTask>& singleNetworkTasks() {
     static const std::vector<SingleNetworkTask> kAll{
-        {Task::Detection, {Role::ObjectDetector, Role::TextDetector}, makeDetector},
+        {Task::Detection, {Role::ObjectDetector, Role::OpenVocabularyDetector, Role::TextDetector}, makeAnyDetector},
+        {Task::Segmentation, {Role::Segmenter, Role::ObjectDetector}, makeAnySegmenter},
         {Task::Classification, {Role::Classifier, Role::Orientation}, makeClassifier}};
     return kAll;
 }
@@ -152,12 +179,25 @@ void assignStages(ModelFiles& files, const std::vector<fs::path>& networks, Host
     for (const fs::path& place : networks) {
         for (const fs::path& file : networksAt(place)) {
             const Role role = loadNetwork(file, {}, evaluate).role;
+            if (networks.size() == 2 && (role == Role::MaskDecoder || role == Role::Unknown) &&
+                networks[0].parent_path() == networks[1].parent_path() &&
+                modelFilesIn(file.parent_path(), 1).size() == 2) {
+                files = {.model = file.parent_path()}; // Perhaps an image encoder and its mask decoder.
+                return;
+            }
             const auto stage = stageOf(role);
             require(stage != nullptr && (files.*stage).empty(), file.string(), ": this is ", withArticle(role),
                     ", which cannot be combined with the other networks");
             files.*stage = file;
         }
     }
+}
+
+/// A network with that role, or else an object detector, whose classes then have to tell.
+Network structureNetworkAt(const fs::path& path, Role role, HostEvaluator evaluate, const RunContext& context) {
+    Network network = Networks({.model = path}, evaluate, context).takeOneOf({role, Role::ObjectDetector}, path);
+    context.checkpoint();
+    return network;
 }
 
 } // namespace
@@ -224,6 +264,15 @@ std::unique_ptr<Pipeline> loadPipeline(const ModelFiles& files, std::optional<Ta
     Networks networks(files, backend->evaluate, context);
     const fs::path& place = files.model.empty() ? files.detector : files.model;
     require(!place.empty() || !files.recogniser.empty(), "a model needs at least a detector or a recogniser");
+    if (networks.has(Role::MaskDecoder) && needsPrompts(task.value_or(Task::Segmentation))) {
+        Network decoder = networks.takeOneOf({Role::MaskDecoder}, place);
+        std::optional<Network> encoder = networks.take(Role::Unknown);
+        if (!encoder) {
+            fail(ErrorKind::BadModel, decoder.file.string(),
+                 ": a mask decoder needs its image encoder; choose a folder that holds the two");
+        }
+        return makeSamFromExports(std::move(*encoder), std::move(decoder), backend);
+    }
     const Task chosen = task ? *task : networks.task(place);
     for (const SingleNetworkTask& each : singleNetworkTasks()) {
         if (each.task == chosen) {
@@ -233,6 +282,20 @@ std::unique_ptr<Pipeline> loadPipeline(const ModelFiles& files, std::optional<Ta
     Network recogniser = networks.takeOneOf({Role::TextRecogniser}, place);
     return std::make_unique<PaddleReader>(networks.take(Role::TextDetector), networks.take(Role::Orientation),
                                           std::move(recogniser), files.dictionary, files.reader, backend);
+}
+
+std::shared_ptr<LayoutModel> layoutModelAt(const fs::path& path, const std::shared_ptr<Backend>& backend,
+                                           const RunContext& context) {
+    Network network = structureNetworkAt(path, Role::LayoutDetector, backend->evaluate, context);
+    const auto make = network.role == Role::LayoutDetector ? makePaddleLayout : makeDetectorLayout;
+    return make(std::move(network), backend);
+}
+
+std::shared_ptr<TableModel> tableModelAt(const fs::path& path, const std::shared_ptr<Backend>& backend,
+                                         const RunContext& context) {
+    Network network = structureNetworkAt(path, Role::TableRecogniser, backend->evaluate, context);
+    const auto make = network.role == Role::TableRecogniser ? makeSlanet : makeTableTransformer;
+    return make(std::move(network), backend);
 }
 
 } // namespace glyphscope

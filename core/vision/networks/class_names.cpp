@@ -182,4 +182,18 @@ std::string classNameOf(const ModelTraits& traits, int classIndex) {
     return named ? traits.classNames[classIndex] : join("class ", classIndex);
 }
 
+std::vector<std::vector<std::string>> parseKeyPointNames(std::string_view text) {
+    std::vector<std::vector<std::string>> lists;
+    try {
+        for (std::size_t start = text.find('['); start != std::string_view::npos; start = text.find('[', start + 1)) {
+            const std::size_t end = std::min(text.find(']', start), text.size() - 1);
+            lists.push_back(parsePythonNames(text.substr(start, end + 1 - start)));
+            start = end;
+        }
+    } catch (const Error&) {
+        lists.clear(); // The points are then numbered.
+    }
+    return lists;
+}
+
 } // namespace glyphscope

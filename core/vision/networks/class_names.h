@@ -30,4 +30,7 @@ void nameClasses(ModelTraits& traits, const NameSources& sources, Dim classes);
 /// Also for a class that the list lacks.
 std::string classNameOf(const ModelTraits& traits, int classIndex);
 
+/// Ultralytics' dict from the classes' numbers to lists of names. None if it has another form.
+std::vector<std::vector<std::string>> parseKeyPointNames(std::string_view text);
+
 } // namespace glyphscope

@@ -21,9 +21,13 @@ std::filesystem::path fileOfExport(const std::filesystem::path& network, const c
 
 } // namespace
 
+huggingface::Config readHuggingFaceConfig(const std::filesystem::path& configFile) {
+    return within(configFile.string(),
+                  [&] { return huggingface::parseConfig(readModelFile(configFile, kMaxTextBytes)); });
+}
+
 HuggingFaceFolder readHuggingFaceFolder(const std::filesystem::path& configFile) {
-    const huggingface::Config config =
-        within(configFile.string(), [&] { return huggingface::parseConfig(readModelFile(configFile, kMaxTextBytes)); });
+    const huggingface::Config config = readHuggingFaceConfig(configFile);
     const bool isDetr = config.architecture == huggingface::Config::Architecture::Detr;
     HuggingFaceFolder folder{isDetr ? usualDetrRecipe() : usualClassifierRecipe(), config.labels,
                              findEntry(configFile.parent_path(), kPreprocessorName)};

@@ -6,6 +6,12 @@
 
 namespace glyphscope {
 
+namespace huggingface {
+struct Config;
+} // namespace huggingface
+
+huggingface::Config readHuggingFaceConfig(const std::filesystem::path& configFile);
+
 struct HuggingFaceFolder {
     InputRecipe recipe;
     std::vector<std::string> labels;

@@ -108,6 +108,12 @@ void readTriple(const Json& root, const char* key, std::array<float, 3>& values)
 }
 
 void readColours(const Json& root, InputRecipe& recipe) {
+    constexpr int kPillowBicubic = 3;
+    if (has(root, "resample")) {
+        recipe.filter = root.at("resample") == kPillowBicubic ? InputRecipe::Filter::SmoothCubic
+                                                              : InputRecipe::Filter::SmoothLinear;
+    }
+
     Normalisation stated = recipe.normalisation;
     readTriple(root, "image_mean", stated.mean);
     readTriple(root, "image_std", stated.deviation);
@@ -132,7 +138,7 @@ void readColours(const Json& root, InputRecipe& recipe) {
 }
 
 void readRecipe(const Json& root, InputRecipe& recipe) {
-    constexpr int kPillowBicubic = 3;
+
     require(root.is_object(), "this is not a preprocessor config");
     const bool isDetector = recipe.resize == Resize::Fit;
     if (has(root, "crop_pct")) {
@@ -143,10 +149,6 @@ void readRecipe(const Json& root, InputRecipe& recipe) {
     }
     if (isDetector) {
         readPadding(root, recipe);
-    }
-    if (has(root, "resample")) {
-        recipe.filter = root.at("resample") == kPillowBicubic ? InputRecipe::Filter::SmoothCubic
-                                                              : InputRecipe::Filter::SmoothLinear;
     }
     readColours(root, recipe);
 }
@@ -172,6 +174,14 @@ InputRecipe readPreprocessor(const std::filesystem::path& file, InputRecipe usua
     within(file.string(), [&] {
         const Json root = parseJson(readModelFile(file, kMaxTextBytes));
         readingJson("a preprocessor config", [&] { readRecipe(root, usual); });
+    });
+    return usual;
+}
+
+InputRecipe readPreprocessorColours(const std::filesystem::path& file, InputRecipe usual) {
+    within(file.string(), [&] {
+        const Json root = parseJson(readModelFile(file, kMaxTextBytes));
+        readingJson("a preprocessor config", [&] { readColours(root, usual); });
     });
     return usual;
 }

@@ -1,5 +1,9 @@
 #include "core/vision/networks/input_recipe.h"
+
 #include <deque>
+
+#include <opencv2/core/hal/intrin.hpp>
+#include <opencv2/imgproc.hpp>
 
 namespace glyphscope {
 namespace {
@@ -62,8 +66,10 @@ public:
             if (tap == held_.size()) {
                 held_.push_back(along(image_.ptr<cv::Vec4b>(first_ + static_cast<int>(tap))));
             }
+            const Row& held = held_[tap];
+            const cv::v_float32x4 weight = cv::v_setall_f32(taps.weights[tap]);
             for (std::size_t x = 0; x < mixed.size(); ++x) {
-                mixed[x] += held_[tap][x] * taps.weights[tap];
+                cv::v_store(mixed[x].val, cv::v_load(mixed[x].val) + cv::v_load(held[x].val) * weight);
             }
         }
         return filter_ == Filter::CornersAligned ? mixed : inBytes(std::move(mixed));
@@ -72,7 +78,9 @@ public:
 private:
     static Row inBytes(Row row) {
         for (cv::Vec4f& colour : row) {
-            colour = cv::Vec4b(colour + cv::Vec4f::all(1e-4F)); // Halves go up.
+            const cv::v_float32x4 raised = cv::v_load(colour.val) + cv::v_setall_f32(1e-4F); // Halves go up.
+            const cv::v_float32x4 bounded = cv::v_min(cv::v_max(raised, cv::v_setzero_f32()), cv::v_setall_f32(255));
+            cv::v_store(colour.val, cv::v_cvt_f32(cv::v_round(bounded)));
         }
         return row;
     }
@@ -80,9 +88,12 @@ private:
     Row along(const cv::Vec4b* source) const {
         Row row(columns_.size());
         for (std::size_t x = 0; x < row.size(); ++x) {
+            cv::v_float32x4 sum = cv::v_setzero_f32();
             for (std::size_t tap = 0; tap < columns_[x].weights.size(); ++tap) {
-                row[x] += cv::Vec4f(source[columns_[x].first + tap]) * columns_[x].weights[tap];
+                const cv::v_uint32x4 bytes = cv::v_load_expand_q(source[columns_[x].first + tap].val);
+                sum = sum + cv::v_cvt_f32(cv::v_reinterpret_as_s32(bytes)) * cv::v_setall_f32(columns_[x].weights[tap]);
             }
+            cv::v_store(row[x].val, sum);
         }
         return filter_ >= Filter::SmoothLinear ? inBytes(std::move(row)) : row;
     }
@@ -99,6 +110,19 @@ private:
 Point Placement::toImage(float x, float y) const {
     return {static_cast<float>((x - area.x) * image.width / area.width),
             static_cast<float>((y - area.y) * image.height / area.height)};
+}
+
+Point Placement::toInput(Point point) const {
+    return {static_cast<float>(area.x + point.x * area.width / image.width),
+            static_cast<float>(area.y + point.y * area.height / image.height)};
+}
+
+LogitGrid Placement::gridOf(std::span<const float> logits, Dim rows, Dim columns) const {
+    return {.values = logits,
+            .columns = static_cast<int>(columns),
+            .rows = static_cast<int>(rows),
+            .topLeft = toImage(0, 0),
+            .bottomRight = toImage(static_cast<float>(input.width), static_cast<float>(input.height))};
 }
 
 NetworkInput InputRecipe::networkInput(Session& session, const cv::Mat& image) const {
@@ -192,8 +216,14 @@ Placement InputRecipe::place(cv::Size image) const {
     return {image, size, {{}, to}};
 }
 
-Tensor InputRecipe::prepare(const cv::Mat& image, const Placement& placement) const {
+Tensor InputRecipe::prepare(const cv::Mat& original, const Placement& placement) const {
     const auto [width, height] = placement.input;
+    cv::Mat image = original;
+    // OpenCV rounds in its own way. A crop is left to the taps, since its whole may be very large.
+    if (filter == Filter::Linear && placement.area.width <= width && placement.area.height <= height) {
+        image.release();
+        cv::resize(original, image, cv::Size(placement.area.size()));
+    }
     const std::vector<Taps> columns = tapsAlong(filter, image.cols, placement.area.x, placement.area.width, width);
     const std::vector<Taps> rows = tapsAlong(filter, image.rows, placement.area.y, placement.area.height, height);
     Tensor tensor(DataType::Float, {batch, channels, height, width});

@@ -4,6 +4,7 @@
 
 #include "core/vision/pipeline/network_input.h"
 #include "core/vision/pipeline/pixels.h"
+#include "core/vision/shapes/logit_grid.h"
 
 namespace glyphscope {
 
@@ -14,6 +15,9 @@ struct Placement {
     cv::Rect2d area;
 
     Point toImage(float x, float y) const;
+    Point toInput(Point point) const;
+    /// Logits [rows, columns] that cover the whole input.
+    LogitGrid gridOf(std::span<const float> logits, Dim rows, Dim columns) const;
 };
 
 struct InputRecipe {
@@ -50,7 +54,7 @@ struct InputRecipe {
     InputRecipe with(const Settings& settings) const;
 
     Placement place(cv::Size image) const;
-    Tensor prepare(const cv::Mat& image, const Placement& placement) const;
+    Tensor prepare(const cv::Mat& original, const Placement& placement) const;
     NetworkInput networkInput(Session& session, const cv::Mat& image) const;
 };
 

@@ -12,6 +12,12 @@ std::vector<Shape> usualShapes(const Network& network) {
         (!network.sampleInput.empty() && !network.metadata("imgsz").empty())) {
         return {network.sampleInput};
     }
+    if (network.role == Role::TableRecogniser) {
+        return sampleInputShapes(network.graph, 488);
+    }
+    if (network.role == Role::LayoutDetector) {
+        return sampleInputShapes(network.graph, network.config.layoutSize ? network.config.layoutSize->height : 800);
+    }
     return sampleInputShapes(network.graph, network.role == Role::Classifier ? 224 : 640);
 }
 

@@ -2,6 +2,7 @@
 
 #include "core/graph/tail.h"
 #include "core/import/emitter.h"
+#include "core/import/huggingface/importer.h"
 #include "core/import/model_file.h"
 #include "core/import/paddle/importer.h"
 #include "core/vision/networks/huggingface_folder.h"
@@ -52,21 +53,10 @@ void fillPixelMask(Graph& graph) {
     std::rotate(graph.nodes.begin(), graph.nodes.begin() + ownNodes, graph.nodes.end());
 }
 
-/// Ultralytics writes "[height, width]".
-std::optional<Pair> statedSize(const std::string& text) {
-    Pair size{};
-    const char* end = text.data() + text.size();
-    const char* next = text.data();
-    for (Dim& side : size) {
-        next = std::from_chars(std::find_if(next, end, [](char c) { return c >= '0' && c <= '9'; }), end, side).ptr;
-    }
-    return size[0] > 0 && size[1] > 0 ? std::optional(size) : std::nullopt;
-}
-
 /// Heights and widths to try, the most likely first.
 std::vector<Pair> sampleSizes(const Network& network) {
     std::vector<Pair> sizes;
-    if (const std::optional<Pair> stated = statedSize(network.metadata("imgsz"))) {
+    if (const std::optional<Pair> stated = pairIn(network.metadata("imgsz"))) {
         sizes.push_back(*stated);
     }
     if (const std::optional<cv::Size> stated = preprocessorSizeBeside(network.file)) {
@@ -127,6 +117,30 @@ bool readsLines(const Network& network) {
              network.contains<op::Suppress>());
 }
 
+/// As SLANet does: for each step, a cell's four corners and the scores of its 50 tokens.
+bool givesTokensAndCells(std::vector<Shape> outputs) {
+    std::ranges::sort(outputs);
+    return outputs.size() == 2 && outputs[0].size() == 3 && outputs[0][2] == 8 &&
+           outputs[1] == Shape{outputs[0][0], outputs[0][1], 50};
+}
+
+/// PaddleDetection's exports take the image's scale besides the image, and give boxes in the original's pixels.
+bool takesScaleFactor(const Graph& graph) {
+    return graph.inputs.size() > 1 && std::ranges::count(graph.inputs, "scale_factor", &GraphInput::name) == 1;
+}
+
+Role roleOfHuggingFace(const std::filesystem::path& configFile) {
+    using enum huggingface::Config::Architecture;
+    switch (readHuggingFaceConfig(configFile).architecture) {
+    case ResNet: return Role::Classifier;
+    case Detr: return Role::ObjectDetector;
+    case OwlVit: return Role::OpenVocabularyDetector;
+    case Sam:
+    case Sam2: break;
+    }
+    return Role::Segmenter;
+}
+
 Role findRole(Network& network) {
     const std::vector<Shape>& outputs = network.sampleOutputs;
     if (const std::string task = network.metadata("task"); !task.empty() && !network.metadata("names").empty()) {
@@ -141,6 +155,9 @@ Role findRole(Network& network) {
     }
     if (outputs[0].size() == 4 && outputs[0][1] == 1 && outputs[0][2] > 1) {
         return Role::TextDetector;
+    }
+    if (givesTokensAndCells(outputs)) {
+        return Role::TableRecogniser;
     }
     if (network.givesScoresAndBoxes()) {
         return Role::ObjectDetector;
@@ -214,9 +231,10 @@ std::unique_ptr<Session> Network::intoSession(const std::shared_ptr<Backend>& ba
 
 const char* nameOf(Role role) {
     // Translated where shown.
-    constexpr std::array kNames{"text detector",   "line orientation model",
-                                "text recogniser", translatable("classifier"),
-                                "object detector", "model for another task"};
+    constexpr std::array kNames{
+        "text detector",   "line orientation model",   "text recogniser",       translatable("classifier"),
+        "object detector", "layout detector",          "table structure model", "Segment Anything model",
+        "mask decoder",    "open-vocabulary detector", "model for another task"};
     return kNames.at(static_cast<std::size_t>(role));
 }
 
@@ -224,11 +242,18 @@ Network loadNetwork(const std::filesystem::path& file, const ImportOptions& opti
     Network network{importModel(file, options)};
     const ModelFormat format = formatOf(network.file);
     if (format == ModelFormat::Darknet || format == ModelFormat::HuggingFace) {
-        network.role = format == ModelFormat::HuggingFace && network.graph.outputs.size() == 1 ? Role::Classifier
-                                                                                               : Role::ObjectDetector;
+        network.role = format == ModelFormat::Darknet ? Role::ObjectDetector : roleOfHuggingFace(network.file);
+        return network;
+    }
+    if (std::ranges::count(network.graph.inputs, "point_coords", &GraphInput::name) == 1) {
+        network.role = Role::MaskDecoder;
         return network;
     }
     network.config = readStageConfig(network.file);
+    if (takesScaleFactor(network.graph)) {
+        network.role = Role::LayoutDetector;
+        return network;
+    }
     fillPixelMask(network.graph);
     const std::vector<GraphInput>& inputs = network.graph.inputs;
     if (inputs.size() != 1 || inputs.front().type != DataType::Float ||
@@ -277,6 +302,16 @@ std::vector<Dim> stridesForCells(Dim cells, Dim width, Dim height) {
         }
     }
     return {};
+}
+
+std::optional<Pair> pairIn(const std::string& text) {
+    Pair size{};
+    const char* end = text.data() + text.size();
+    const char* next = text.data();
+    for (Dim& side : size) {
+        next = std::from_chars(std::find_if(next, end, [](char c) { return c >= '0' && c <= '9'; }), end, side).ptr;
+    }
+    return size[0] > 0 && size[1] > 0 ? std::optional(size) : std::nullopt;
 }
 
 } // namespace glyphscope

@@ -9,7 +9,19 @@ namespace glyphscope {
 
 /// An imported network, and what it is for. That is found from what it computes, never from its name.
 struct Network : ImportedModel {
-    enum class Role { TextDetector, Orientation, TextRecogniser, Classifier, ObjectDetector, Unknown };
+    enum class Role {
+        TextDetector,
+        Orientation,
+        TextRecogniser,
+        Classifier,
+        ObjectDetector,
+        LayoutDetector,
+        TableRecogniser,
+        Segmenter,
+        MaskDecoder,
+        OpenVocabularyDetector,
+        Unknown
+    };
 
     StageConfig config{};
     Role role = Role::Unknown;
@@ -49,5 +61,8 @@ bool holdsProbabilities(const Graph& graph, ValueId value);
 
 /// The strides of YOLO's feature maps, if they have this many cells together at this input size. Otherwise none.
 std::vector<Dim> stridesForCells(Dim cells, Dim width, Dim height);
+
+/// Two numbers above 0, as Ultralytics writes them into metadata: "[640, 480]".
+std::optional<Pair> pairIn(const std::string& text);
 
 } // namespace glyphscope

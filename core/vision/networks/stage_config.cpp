@@ -56,6 +56,18 @@ void readPreparation(const YAML::Node& step, StageConfig& config) {
     readInto(colours.deviation, child(child(step, "NormalizeImage"), "std"));
 }
 
+/// PaddleDetection names its steps in another way, and gives a size's height first.
+void readLayoutPreparation(const YAML::Node& step, StageConfig& config) {
+    if (const YAML::Node size = child(step, "target_size"); !size.IsNull()) {
+        const cv::Size turned = sizeOf(size);
+        config.layoutSize = cv::Size(turned.height, turned.width);
+    }
+    if (const YAML::Node kind = child(step, "norm_type"); kind.IsNull() || kind.as<std::string>() != "none") {
+        readInto(config.layoutColours.mean, child(step, "mean"));
+        readInto(config.layoutColours.deviation, child(step, "std"));
+    }
+}
+
 void readDetection(const YAML::Node& after, Settings& settings) {
     for (const auto& [stated, key] : {std::pair{"thresh", "pixel-threshold"},
                                       {"box_thresh", "box-threshold"},
@@ -82,6 +94,9 @@ StageConfig parse(std::string text) {
     for (const YAML::Node& step : child(child(root, "PreProcess"), "transform_ops")) {
         readPreparation(step, config);
     }
+    for (const YAML::Node& step : child(root, "Preprocess")) {
+        readLayoutPreparation(step, config);
+    }
     const YAML::Node after = child(root, "PostProcess");
     readDetection(after, config.detection);
     // Aliases could make a small file repeat a long entry very often.
@@ -92,7 +107,7 @@ StageConfig parse(std::string text) {
         require(isUtf8(value), "line ", entry.Mark().line + 1, " is not UTF-8 text; save the file as UTF-8");
         return value;
     };
-    for (const YAML::Node& label : child(child(after, "Topk"), "label_list")) {
+    for (const YAML::Node& label : child(after.IsNull() ? root : child(after, "Topk"), "label_list")) {
         config.labels.push_back(entryOf(label));
     }
     // An unquoted tilde is YAML's null, and no other single character is.

@@ -16,6 +16,9 @@ struct StageConfig {
     std::vector<std::string> characters{}; ///< Without the blank and the final space.
     std::optional<InputRecipe> classifier{};
     std::vector<std::string> labels{};
+    /// A PaddleDetection export's.
+    std::optional<cv::Size> layoutSize{};
+    Normalisation layoutColours = InputRecipe().normalisation;
 };
 
 /// Errors give the line.

@@ -97,7 +97,7 @@ std::vector<Detection> decodeYolo(const Tensor& output, YoloLayout layout, bool 
     const Dim boxes = output.shape()[boxesLast ? 2 : 1];
     const Dim length = output.shape()[boxesLast ? 1 : 2];
     const Dim firstClass = layout == YoloLayout::V8 ? 4 : 5;
-    const Dim endClass = length - (decoding.oriented ? 1 : 0);
+    const Dim endClass = length - (decoding.oriented ? 1 : 0) - decoding.extraValues;
     require(endClass > firstClass, "an output of shape ", toString(output.shape()),
             " has no room for classes in this layout");
     const std::vector<Dim> strides =
@@ -119,7 +119,8 @@ std::vector<Detection> decodeYolo(const Tensor& output, YoloLayout layout, bool 
                              {value(2), value(3)},
                              score,
                              static_cast<int>(best - firstClass),
-                             decoding.oriented ? value(length - 1) : 0});
+                             decoding.oriented ? value(length - 1) : 0,
+                             box});
             if (layout == YoloLayout::X) {
                 placeInCell(found.back(), box, strides, decoding.inputSize);
             }
@@ -133,14 +134,32 @@ std::vector<Detection> decodeFinished(const Tensor& output, const Decoding& deco
     std::vector<Detection> found;
     for (Dim index = 0; index < output.shape()[output.rank() - 2]; ++index) {
         const float* row = output.floats().subspan(index * length, length).data();
-        const bool namesImage = length == 7 && !decoding.oriented;
+        const bool namesImage = length == 7 && !decoding.oriented && decoding.extraValues == 0;
         Detection box =
             namesImage ? fromCorners(row + 1, row[0] == 0 ? row[6] : 0, row[5]) : fromCorners(row, row[4], row[5]);
         if (decoding.oriented) {
             box = {{row[0], row[1]}, {row[2], row[3]}, box.score, box.classIndex, row[length - 1]};
         }
+        box.row = index;
         if (box.score >= decoding.threshold && box.score > 0 && box.classIndex >= 0) { // Unused rows are zeros.
             found.push_back(box);
+        }
+    }
+    return found;
+}
+
+std::vector<Detection> decodeRtDetr(const Tensor& output, bool namesClass, const Decoding& decoding) {
+    const Dim length = output.shape()[2];
+    std::vector<Detection> found;
+    for (Dim query = 0; query < output.shape()[1]; ++query) {
+        const std::span<const float> row = output.floats().subspan(query * length, length);
+        const auto best = namesClass ? row.begin() + 4 : std::max_element(row.begin() + 4, row.end());
+        const float label = namesClass ? row[5] : static_cast<float>(best - row.begin() - 4);
+        if (*best >= decoding.threshold && label >= 0 && label < 1e6F) {
+            found.push_back({.centre = {row[0] * decoding.inputSize.x, row[1] * decoding.inputSize.y},
+                             .size = {row[2] * decoding.inputSize.x, row[3] * decoding.inputSize.y},
+                             .score = *best,
+                             .classIndex = static_cast<int>(label)});
         }
     }
     return found;

@@ -16,10 +16,6 @@ using Kind = Suppression::Kind;
 
 constexpr int kYoloStride = 32;
 
-[[noreturn]] void refuseTask(const std::string& task) {
-    fail(ErrorKind::Unsupported, "this is ", task, " model, which Glyphscope does not run; it finds boxes and classes");
-}
-
 DetectorFamily darknetFamily(const Network& network) {
     const darknet::Config config = darknet::parseConfig(readModelFile(network.file, kMaxTextBytes));
     require(!config.heads.empty() && (config.channels == 1 || config.channels == 3),
@@ -47,7 +43,8 @@ DetectorFamily darknetFamily(const Network& network) {
 
 void refuseDeformableAttention(const Network& network) {
     if (network.contains<op::GridSample>()) {
-        fail(ErrorKind::Unsupported, "RT-DETR and other detectors with deformable attention are not supported");
+        fail(ErrorKind::Unsupported,
+             "of the detectors with deformable attention, only Ultralytics' exports of RT-DETR are supported");
     }
 }
 
@@ -124,7 +121,7 @@ public:
     }
 
     DetectorFamily family() && {
-        refuseOtherTasks();
+        readExtraValues();
         const bool knowsSize = network_.usualSize(2) != kDynamic || !network_.metadata("imgsz").empty();
         family_.recipe = {.resize = Resize::Letterbox, .roundsSides = true, .sideMultiple = kYoloStride};
         if (knowsSize) {
@@ -138,13 +135,24 @@ public:
         }
         family_.classNames = exportedNamesOf(network_, family_.files);
         const bool selects = network_.contains<op::TopK>() || network_.contains<op::Suppress>();
-        if (selects && (output_.size() == 2 || output_.size() == 3) && (output_.back() == 6 || output_.back() == 7)) {
+        const Dim boxValues = output_.empty() ? 0 : output_.back() - family_.extraValues();
+        if (network_.contains<op::GridSample>() && output_.size() == 3 && output_[2] > 4 &&
+            network_.sampleOutputs.size() == 1) {
+            readRtDetr();
+        } else if (selects && (output_.size() == 2 || output_.size() == 3) && (boxValues == 6 || boxValues == 7)) {
             readFinished();
         } else if (output_.size() == 3 && std::min(output_[1], output_[2]) > 4) {
             readRaw();
         } else {
             fail(ErrorKind::Unsupported, "its output has shape ", toString(output_),
                  ", which is not that of a detector that Glyphscope knows");
+        }
+        if (family_.outputs != Outputs::RtDetr) {
+            refuseDeformableAttention(network_);
+        }
+        if (family_.extraValues() > 0) {
+            family_.name =
+                family_.maskWeights > 0 ? translatable("YOLO segmentation model") : translatable("YOLO pose model");
         }
         network_.fitRecipe(family_.recipe);
         return std::move(family_);
@@ -155,42 +163,63 @@ private:
         return !stridesForCells(count, network_.sampleInput[3], network_.sampleInput[2]).empty();
     }
 
-    void refuseOtherTasks() const {
+    void readExtraValues() {
+        if (const std::set<std::string> known{"", "detect", "obb", "segment", "pose"}; !known.contains(task_)) {
+            fail(ErrorKind::Unsupported, "this is a '", task_, "' model, which Glyphscope does not run");
+        }
         const std::vector<Shape>& outputs = network_.sampleOutputs;
-        const bool hasMasks =
-            outputs.size() == 2 && outputs[1].size() == 4 && outputs[1][2] * 4 == network_.sampleInput[2];
-        if (task_ == "segment" || task_ == "semantic" || hasMasks) {
-            refuseTask("a segmentation");
+        if (outputs.size() >= 2 && outputs[1].size() == 4 && outputs[1][2] * 4 == network_.sampleInput[2]) {
+            family_.maskWeights = outputs[1][1];
+        } else if (const std::optional<Pair> shape = pairIn(network_.metadata("kpt_shape"))) {
+            require(shape->front() < 10'000 && (shape->back() == 2 || shape->back() == 3),
+                    "kpt_shape is not a number of key points followed by 2 or 3");
+            family_.keyPoints = shape->front();
+            family_.valuesPerKeyPoint = shape->back();
+        } else if (extraValues_ > 1) {
+            family_.valuesPerKeyPoint = extraValues_ % 3 == 0 ? 3 : 2;
+            family_.keyPoints = extraValues_ / family_.valuesPerKeyPoint;
         }
-        if (task_ == "pose" || !network_.metadata("kpt_shape").empty() || extraValues_ > 1) {
-            refuseTask("a pose");
-        }
-        if (!task_.empty() && task_ != "detect" && task_ != "obb") {
-            refuseTask(join("a '", task_, "'"));
-        }
-        refuseDeformableAttention(network_);
+        require((task_ != "segment" || family_.maskWeights > 0) && (task_ != "pose" || family_.keyPoints > 0),
+                "it calls itself a '", task_, "' model, but its outputs are not those of one");
+    }
+
+    /// Six values are a score and a class if the class was an integer.
+    void readRtDetr() {
+        const Node* label = last_ != nullptr && last_->as<op::Concat>() != nullptr
+                                ? network_.graph.producerOf(last_->inputs.back())
+                                : nullptr;
+        family_.outputs = Outputs::RtDetr;
+        family_.name = translatable("RT-DETR detector");
+        family_.recipe.resize = Resize::Stretch;
+        family_.suppression = {.kind = Kind::None};
+        family_.namesClass = output_[2] == 6 && (std::ssize(family_.classNames) != 2 || label == nullptr ||
+                                                 last_->inputs.size() > 2 || label->as<op::Cast>() != nullptr);
+        family_.classes = family_.namesClass ? std::ssize(family_.classNames) : output_[2] - 4;
     }
 
     void readFinished() {
         family_.outputs = Outputs::Finished;
-        family_.suppression = {.kind = Kind::None, .oriented = output_.size() == 3 && output_.back() == 7};
+        family_.suppression = {.kind = Kind::None,
+                               .oriented = output_.size() == 3 && output_.back() == 7 && family_.extraValues() == 0};
         family_.name = family_.suppression.oriented ? translatable("end-to-end YOLO detector of oriented boxes")
                                                     : translatable("end-to-end YOLO detector");
         family_.classes = std::ssize(family_.classNames);
     }
 
+    bool hasAngles() const { return task_ == "obb" || (extraValues_ == 1 && family_.extraValues() == 0); }
+
     void readRaw() {
         const bool hasAnchors = output_[1] % 3 == 0 && countsCells(output_[1] / 3);
         family_.boxesLast =
             countsCells(output_[2]) || (!hasAnchors && !countsCells(output_[1]) && output_[2] > output_[1]);
-        const Dim values = output_[family_.boxesLast ? 1 : 2];
+        const Dim values = output_[family_.boxesLast ? 1 : 2] - family_.extraValues();
         const auto isExp = [](const Node& node) {
             return node.as<op::Unary>() != nullptr && node.as<op::Unary>()->activation.function == Function::Exp;
         };
         const bool isUndecoded = last_ != nullptr && last_->as<op::Transpose>() != nullptr && !endsInDecodedBoxes();
         if (family_.boxesLast || std::ssize(family_.classNames) == values - 4) {
             family_.layout = YoloLayout::V8;
-            family_.suppression = {.threshold = 0.7F, .oriented = task_ == "obb" || extraValues_ == 1};
+            family_.suppression = {.threshold = 0.7F, .oriented = hasAngles()};
             family_.name = family_.suppression.oriented ? translatable("YOLOv8 or later detector of oriented boxes")
                                                         : translatable("YOLOv8 or later detector");
         } else if (countsCells(output_[1]) && (isUndecoded || std::ranges::any_of(network_.graph.nodes, isExp))) {
@@ -208,6 +237,8 @@ private:
             family_.guessed.insert("layout");
         }
         family_.classes = values - (family_.layout == YoloLayout::V8 ? 4 : 5) - (family_.suppression.oriented ? 1 : 0);
+        require(family_.extraValues() == 0 || family_.classes > 0, "an output of shape ", toString(output_),
+                " has no room for classes in this layout");
     }
 
     /// A YOLOv8 head that was transposed afterwards joins boxes and scores last; YOLOX's joins its maps.

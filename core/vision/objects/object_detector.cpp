@@ -2,6 +2,7 @@
 
 #include "core/vision/networks/class_names.h"
 #include "core/vision/objects/detector_family.h"
+#include "core/vision/objects/object_outlines.h"
 #include "core/vision/pipeline/geometry.h"
 #include "core/vision/text_detection/db_detector.h"
 
@@ -18,6 +19,9 @@ public:
             .task = Task::Detection, .kind = family_.name, .guessed = family_.guessed, .files = network.sources()};
         std::ranges::remove_copy(family_.files, std::back_inserter(traits.files), std::filesystem::path());
         nameClasses(traits, {names, family_.classNames, network.file}, family_.classes);
+        traits.keyPointNames = parseKeyPointNames(network.metadata("kpt_names"));
+        traits.givesMasks = family_.maskWeights > 0;
+        traits.givesKeyPoints = family_.keyPoints > 0;
         within(network.file.string(), [&] { family_.recipe.describe(traits); });
         Settings& settings = traits.settings;
         if (family_.outputs == Outputs::Yolo) {
@@ -28,8 +32,9 @@ public:
         settings.set("max-boxes", static_cast<int>(family_.suppression.mostBoxes));
         settings.set("threshold", family_.threshold);
         if (family_.outputs == Outputs::Yolo || family_.outputs == Outputs::Finished) {
-            network.graph.outputs.resize(1); // Old YOLOv5 exports also give their raw maps.
-        } else if (family_.outputs != Outputs::Darknet) {
+            network.graph.outputs.resize(family_.maskWeights > 0 ? 2
+                                                                 : 1); // Old YOLOv5 exports also give their raw maps.
+        } else if (family_.outputs != Outputs::Darknet && family_.outputs != Outputs::RtDetr) {
             network.graph.outputs.resize(2); // Exports of DETR may also give their hidden states.
         }
         session_ = network.intoSession(backend);
@@ -44,10 +49,23 @@ private:
         case Outputs::Yolo:
             return decodeYolo(outputs[0], settings.choice<YoloLayout>("layout"), family_.boxesLast, decoding);
         case Outputs::Finished: return decodeFinished(outputs[0], decoding);
+        case Outputs::RtDetr: return decodeRtDetr(outputs[0], family_.namesClass, decoding);
         case Outputs::SigmoidDetr: return decodeSigmoidDetr(outputs[0], outputs[1], decoding);
         case Outputs::Detr: break;
         }
         return decodeDetr(outputs[0], outputs[1], decoding);
+    }
+
+    /// False for a mask with no pixel, which Ultralytics drops too.
+    bool addOutline(Region& region, const Detection& found, const Tensors& outputs, const Placement& placement) const {
+        const std::vector<float> values = lastValuesOf(outputs[0], found.row, family_.extraValues(), family_.boxesLast);
+        if (family_.maskWeights == 0) {
+            region.outline = keyPointsFrom(values, family_.valuesPerKeyPoint, placement);
+            return true;
+        }
+        const Mask mask = maskFromPrototypes(outputs[1], values, Box::around(region.box), placement);
+        region.outline = MaskOutline{mask};
+        return !mask.empty();
     }
 
     std::vector<Region> findRegions(const ImageView& view, const ReadOptions& options) override {
@@ -65,9 +83,10 @@ private:
         suppression.imageSize = {static_cast<float>(placement.area.width), static_cast<float>(placement.area.height)};
 
         std::vector<Region> regions;
-        for (const Detection& found :
-             suppress(decode(outputs, {inputSize, settings.number("threshold"), suppression.oriented}, settings),
-                      suppression, options.warn)) {
+        for (const Detection& found : suppress(
+                 decode(outputs, {inputSize, settings.number("threshold"), suppression.oriented, family_.extraValues()},
+                        settings),
+                 suppression, options.warn)) {
             Quad box = found.corners();
             for (Point& corner : box) {
                 corner = placement.toImage(corner.x, corner.y);
@@ -80,6 +99,9 @@ private:
                                    .kind = RegionKind::Object,
                                    .label = classNameOf(traits, found.classIndex),
                                    .classIndex = found.classIndex});
+                if (family_.extraValues() > 0 && !addOutline(regions.back(), found, outputs, placement)) {
+                    regions.pop_back();
+                }
             }
         }
         return regions;

@@ -53,7 +53,7 @@ std::vector<LineReading> BoxReader::read(PageImage& page, const std::vector<Quad
         return LineCut{box, size, std::max(size.width, fixedWidth_)}; // Only a network of fixed width sees padding.
     });
     LineSet inputs = LineSet::cutFrom(page, cuts, {});
-    if (savesColumns(page) && !options.run.isExact) {
+    if (savesColumns(page) && !options.run.isExact && !options.run.isCareful) {
         inputs.inputOf = [&](std::size_t index) { return squeezedInputOf(page.pixels(), cuts[index]); };
     }
     std::vector<LineReading> pieces = recogniser_->read(inputs, options);
@@ -91,7 +91,7 @@ std::vector<LineReading> BoxReader::rereadDoubts(PageImage& page, const std::vec
             boxes.push_back(reading->line.box);
         }
     }
-    options.run.isExact = true;
+    options.run.isCareful = true;
     std::vector<LineReading> again = read(page, boxes, options);
     for (std::size_t index = 0; index < doubtful.size(); ++index) {
         *doubtful[index] = std::move(again[otherCount + index]);

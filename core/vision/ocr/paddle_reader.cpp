@@ -197,7 +197,7 @@ Region PaddleReader::recogniseBox(const ImageView& view, const Quad& box, const 
 std::vector<Region> PaddleReader::readBoxes(PageImage& page, const std::vector<Quad>& boxes, const InkMask* ink,
                                             const ReadOptions& options) {
     return decoder_.decode(readInPageDirection(page, boxes, *reader_, orientation_ ? &*orientation_ : nullptr, options),
-                           reader_->recogniser().alphabet(), ink, options);
+                           reader_->recogniser().alphabet(), ink, options, &reader_->recogniser().session().device());
 }
 
 std::vector<Region> PaddleReader::readDetected(PageImage& page, const InkMask& ink, const ReadOptions& options) {

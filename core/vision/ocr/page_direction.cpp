@@ -30,7 +30,8 @@ struct TriedBox {
     bool isShort = false;
     int firstTurn = 0;
     std::array<std::unique_ptr<LineReading>, 4> readings{};
-    std::unique_ptr<LineReading> widened{}; ///< At the first turn, with more paper on either side.
+    std::unique_ptr<LineReading> widened{};     ///< At the first turn, with more paper on either side.
+    std::unique_ptr<LineReading> flippedPart{}; ///< Its most doubtful letters, upside down.
 
     const Region& first() const { return readings.at(firstTurn)->line; }
     int ownTurn() const { return heightOf(box) > widthOf(box) ? 1 : 0; }
@@ -57,6 +58,7 @@ public:
         requestSecondReadings(orientation);
         // Each run is a wait for a device, so there one run serves for all second readings.
         readRequested(options_.forStage(0.87F, 0.93F), page_.isOnDevice());
+        readFlippedWherePromising();
         for (TriedBox& each : boxes_) {
             // With more characters, it has taken in a rule or a neighbour.
             if (each.widened && each.widened->line.score > each.first().score &&
@@ -127,7 +129,7 @@ private:
                 requestWidened(each);
             }
             if (flipsUnasked && elongation >= kColumnElongation) {
-                request(each, each.ownTurn() + 2);
+                requestFlipped(each);
             }
             if (score < kSureScore && elongation >= kColumnElongation) {
                 request(each, each.ownTurn());
@@ -150,6 +152,33 @@ private:
                 }
             }
         }
+    }
+
+    /// Most doubtful lines are the right way up, and a few letters of a long one are enough to tell.
+    void requestFlipped(TriedBox& each) {
+        constexpr float kPartElongation = 4;
+        const Region& line = each.first();
+        const float share = kPartElongation / elongationOf(each.box);
+        if (share > 0.5F || line.characters.empty() || page_.isOnDevice()) {
+            return request(each, each.ownTurn() + 2);
+        }
+        const Quad box = turned(each.box, each.ownTurn());
+        const Point worst = centreOf(std::ranges::min(line.characters, {}, &Character::score).box);
+        const float start =
+            std::clamp((worst - box[0]).dot(directionOf(box)) / widthOf(box) - share / 2, 0.0F, 1 - share);
+        each.flippedPart = std::make_unique<LineReading>();
+        requested_.push_back(each.flippedPart.get());
+        requestedBoxes_.push_back(turned(partOf(box, start, start + share), 2));
+    }
+
+    void readFlippedWherePromising() {
+        constexpr float kLossFromCutLetters = 0.1F;
+        for (TriedBox& each : boxes_) {
+            if (each.flippedPart && each.flippedPart->line.score + kLossFromCutLetters > each.first().score) {
+                request(each, each.ownTurn() + 2);
+            }
+        }
+        readRequested(options_.forStage(0.93F, 0.93F));
     }
 
     void choosePageTurn() {

@@ -21,7 +21,8 @@ Region Pipeline::readLine(const ImageView& image, const Quad& box, ReadOptions o
 }
 
 std::vector<Region> Pipeline::answer(const ImageView& image, const Prompt& prompt, const ReadOptions& options) {
-    if (!readsText(traits.task) || !prompt.box || !prompt.points.empty() || !prompt.words.empty()) {
+    if (!readsText(traits.task) || !prompt.box || !prompt.points.empty() || !prompt.excluded.empty() ||
+        !prompt.words.empty()) {
         fail(ErrorKind::Unsupported, "this model takes no such prompt");
     }
     return {recogniseBox(image, *prompt.box, options)};

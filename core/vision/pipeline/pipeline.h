@@ -35,9 +35,13 @@ struct ModelTraits {
     /// The keys that the network leaves no choice in.
     std::set<std::string> fixed{};
     std::vector<std::string> classNames{};
+    /// A pose model's, for each class, if its file has them.
+    std::vector<std::vector<std::string>> keyPointNames{};
     /// A PaddleOCR recogniser's, in its order.
     std::vector<std::string> dictionary{};
-    bool lacksNames = false;    ///< Its classes are only numbered.
+    bool lacksNames = false; ///< Its classes are only numbered.
+    bool givesMasks = false;
+    bool givesKeyPoints = false;
     bool lacksDetector = false; ///< The line finder stands in for a recogniser's detector.
     /// All that it was read from.
     std::vector<std::filesystem::path> files{};
@@ -61,6 +65,11 @@ struct Prompt {
     std::optional<Quad> box{};
     std::vector<Point> points{};
     std::vector<std::string> words{};
+    std::vector<Point> excluded{}; ///< They lie outside what is wanted.
+    /// A lone point is answered with several outlines. With this, so is any other prompt.
+    bool wantsChoices = false;
+
+    friend bool operator==(const Prompt&, const Prompt&) = default;
 };
 
 struct ReadOptions {
@@ -117,6 +126,9 @@ public:
 
     /// The network that does most of the work, if a sample of text can tell whether it stands a lower precision.
     virtual Session* checkableSession() { return nullptr; }
+    /// The large network that sees a whole photo, if there is one. A sample photo can tell whether it stands a lower
+    /// precision.
+    virtual Session* encoderSession() { return nullptr; }
     /// Its other networks, for which only their own outputs can tell that.
     virtual std::vector<Session*> otherSessions() { return {}; }
 

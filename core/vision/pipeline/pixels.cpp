@@ -30,19 +30,19 @@ cv::Mat resized(const cv::Mat& image, cv::Size size) {
 
 Tensor toTensor(const cv::Mat& image, const Normalisation& normalisation, int width) {
     Tensor tensor(DataType::Float, {1, 3, image.rows, width});
-    float* target = tensor.floats().data();
-    for (int channel = 0; channel < 3; ++channel) {
-        const float scale = normalisation.scaleOf(channel);
-        const float shift = normalisation.shiftOf(channel);
-        const int byte = normalisation.redFirst ? 2 - channel : channel;
-        for (int y = 0; y < image.rows; ++y, target += width) {
-            const auto* row = image.ptr<cv::Vec4b>(y);
-            for (int x = 0; x < image.cols; ++x) {
-                target[x] = static_cast<float>(row[x][byte]) * scale + shift;
-            }
-        }
-    }
+    fillRows(tensor, image, normalisation, {0, image.rows});
     return tensor;
+}
+
+void fillRows(const Tensor& tensor, const cv::Mat& image, const Normalisation& normalisation, cv::Range rows) {
+    const Dim width = tensor.shape()[3];
+    cv::Mat plane;
+    for (int channel = 0; channel < 3; ++channel) {
+        cv::extractChannel(image.rowRange(rows), plane, normalisation.redFirst ? 2 - channel : channel);
+        cv::Mat target(plane.size(), CV_32F, &tensor.floats()[(channel * image.rows + rows.start) * width],
+                       width * sizeof(float));
+        plane.convertTo(target, CV_32F, normalisation.scaleOf(channel), normalisation.shiftOf(channel));
+    }
 }
 
 bool isBlank(const cv::Mat& image) {

@@ -34,6 +34,8 @@ cv::Mat resized(const cv::Mat& image, cv::Size size);
 
 /// [1, 3, height, width], with zeros to the right of the image.
 Tensor toTensor(const cv::Mat& image, const Normalisation& normalisation, int width);
+/// Writes some of the image's rows into such a tensor.
+void fillRows(const Tensor& tensor, const cv::Mat& image, const Normalisation& normalisation, cv::Range rows);
 
 /// Whether it has too little contrast to hold anything.
 bool isBlank(const cv::Mat& image);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/vision/shapes/mask.h"
+
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -11,27 +13,18 @@
 
 namespace glyphscope {
 
-/// In pixels of the upright image.
-struct Point {
-    float x = 0;
-    float y = 0;
-
-    friend bool operator==(const Point&, const Point&) = default;
-    friend Point operator+(Point a, Point b) { return {a.x + b.x, a.y + b.y}; }
-    friend Point operator-(Point a, Point b) { return {a.x - b.x, a.y - b.y}; }
-    friend Point operator*(Point a, float factor) { return {a.x * factor, a.y * factor}; }
-    float length() const { return std::hypot(x, y); }
-    float dot(Point other) const { return x * other.x + y * other.y; }
-};
-
-using PointMap = std::function<Point(Point)>;
-
 /// Corners, clockwise from the text's top left.
 using Quad = std::array<Point, 4>;
 
 inline Quad wholeImage(int width, int height) {
     const Point size{static_cast<float>(width), static_cast<float>(height)};
     return {Point{}, Point{size.x, 0}, size, Point{0, size.y}};
+}
+
+inline Quad quadAround(const PixelBox& box) {
+    const Point first{static_cast<float>(box.left), static_cast<float>(box.top)};
+    const Point last{static_cast<float>(box.right), static_cast<float>(box.bottom)};
+    return {first, Point{last.x, first.y}, last, Point{first.x, last.y}};
 }
 
 struct Character {
@@ -63,8 +56,36 @@ struct PolygonOutline {
     friend bool operator==(const PolygonOutline&, const PolygonOutline&) = default;
 };
 
+struct MaskOutline {
+    Mask mask;
+
+    void mapPoints(const PointMap& map) { mask = mask.mapped(map); }
+    friend bool operator==(const MaskOutline&, const MaskOutline&) = default;
+};
+
+/// Points in the order of the class's skeleton, such as a person's joints.
+struct KeyPointOutline {
+    struct KeyPoint {
+        Point place;
+        float score = 1;
+
+        /// Below this score, Ultralytics too takes a point to be absent.
+        bool isFound() const { return score >= 0.5F; }
+        friend bool operator==(const KeyPoint&, const KeyPoint&) = default;
+    };
+
+    std::vector<KeyPoint> points;
+
+    void mapPoints(const PointMap& map) {
+        for (KeyPoint& point : points) {
+            point.place = map(point.place);
+        }
+    }
+    friend bool operator==(const KeyPointOutline&, const KeyPointOutline&) = default;
+};
+
 /// What a region covers, within its box.
-using RegionOutline = std::variant<BoxOutline, PolygonOutline>;
+using RegionOutline = std::variant<BoxOutline, PolygonOutline, MaskOutline, KeyPointOutline>;
 
 enum class RegionKind { Line, Object, ImageClass };
 

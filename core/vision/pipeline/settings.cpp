@@ -32,6 +32,12 @@ std::vector<float> numbersIn(std::string_view text) {
 }
 
 std::string checked(const SettingInfo::Range& info, const std::string& value) {
+    if (info.kind == Text) {
+        if (static_cast<float>(value.size()) > info.most) {
+            fail(ErrorKind::Limit, "is longer than the limit of ", static_cast<int>(info.most), " bytes");
+        }
+        return std::string(trimmed(value));
+    }
     if (info.kind == Choice) {
         std::string word = lowerCase(std::string(trimmed(value)));
         if (std::ranges::count(info.choices, word) == 0) {
@@ -71,6 +77,9 @@ std::span<const SettingInfo> allSettings() {
     // clang-format off
     // Translated where shown.
     static const std::vector<SettingInfo> kAll{
+        {"find", "Find", {Object}, {Text, 0, 100000},
+         "What to find, in English and with commas between, for a model that finds by words."},
+        {"examples", "Examples", {}, {Text, 0, 1000000}, "What the example objects look like to the model."},
         {"max-side", "Longest side", boxes, {Whole, 32, 8192},
          "Images are scaled down to this many pixels before text is looked for. Unless you change it, long images and "
          "those with small print are searched in tiles instead."},

@@ -13,7 +13,7 @@
 namespace glyphscope {
 
 struct SettingInfo {
-    enum class Kind { Number, Whole, Triple, Choice };
+    enum class Kind { Number, Whole, Triple, Choice, Text };
     struct Range {
         Kind kind;
         float least = 0;
@@ -23,7 +23,7 @@ struct SettingInfo {
 
     const char* key; ///< Also its flag.
     const char* title;
-    std::vector<RegionKind> kinds; ///< It is offered for the tasks that find these.
+    std::vector<RegionKind> kinds; ///< It is offered for the tasks that find these. With none, nobody types it.
     Range range;
     const char* help;
 };
@@ -49,6 +49,7 @@ public:
     bool has(const std::string& key) const { return values_.contains(key); }
     const std::map<std::string, std::string>& values() const { return values_; }
     float number(const std::string& key) const;
+    const std::string& text(const std::string& key) const { return values_.at(key); }
     int whole(const std::string& key) const { return static_cast<int>(number(key)); }
     std::array<float, 3> triple(const std::string& key) const;
     template <typename Choice>

@@ -52,6 +52,22 @@ constexpr std::array kTasks{
                        .nothing = translatable("No class"),
                        .one = translatable("1 class"),
                        .many = translatable("%L1 classes")}},
+    TaskInfo{.task = Task::Segmentation,
+             .finds = RegionKind::Object,
+             .command = "segment",
+             .summary = "Outlines what is at a point or in a box",
+             .help = "Outlines what is at some points or in a box, the best mask first. A segmentation detector needs "
+                     "neither. Only --format jsonl holds the masks.",
+             .defaultModel = "SAM-2.1-tiny",
+             .words = {.purpose = translatable("Outline objects"),
+                       .verb = translatable("Detect"),
+                       .verbAll = translatable("Detect all"),
+                       .activity = translatable("Outlining"),
+                       .results = translatable("Objects"),
+                       .pending = translatable("Not searched yet"),
+                       .nothing = translatable("No objects"),
+                       .one = translatable("1 object"),
+                       .many = translatable("%L1 objects")}},
 };
 
 } // namespace

@@ -8,7 +8,7 @@
 
 namespace glyphscope {
 
-enum class Task { Text, Detection, Classification };
+enum class Task { Text, Detection, Classification, Segmentation };
 
 /// All that the front ends know of a task. They ask what it finds, and never which task it is.
 struct TaskInfo {
@@ -50,6 +50,11 @@ inline bool findsObjects(Task task) {
 
 inline bool classifiesImages(Task task) {
     return infoOf(task).finds == RegionKind::ImageClass;
+}
+
+/// Its catalogue models wait for a person's points and boxes, and find nothing in a page by themselves.
+inline bool needsPrompts(Task task) {
+    return task == Task::Segmentation;
 }
 
 } // namespace glyphscope

@@ -267,37 +267,48 @@ Region decodeLine(const LineReading& reading, const Alphabet& alphabet, const Te
 
 } // namespace
 
+Region LineDecoder::finishLine(const LineReading& reading, const Alphabet& alphabet, const TextPrior& prior,
+                               const InkMask* ink) const {
+    // A list would make words of noise. A lone character's scores are split among its look-alikes, though.
+    const bool isLone = ink != nullptr && reading.line.characters.size() == 1;
+    if (!(reading.line.score >= (isLone ? noiseScore_ / 2 : noiseScore_))) {
+        return reading.line;
+    }
+    Region line = decodeLine(reading, alphabet, prior, ink);
+    unifyScripts(line, prior, alphabet);
+    if (ink != nullptr) {
+        respace(line, *ink, prior);
+        countUnderscores(line, *ink);
+        dropLeaderDots(line, *ink);
+    }
+    // A line that is no noise is marked for its doubts, and not dropped for them.
+    line.score = std::max(calibratedScoreOf(line), std::min(reading.line.score, noiseScore_));
+    std::erase_if(line.alternatives,
+                  [&](const WordAlternatives& each) { return line.text.find(each.word) == std::string::npos; });
+    return line;
+}
+
 std::vector<Region> LineDecoder::decode(const std::vector<LineReading>& readings, const Alphabet& alphabet,
-                                        const InkMask* ink, const ReadOptions& options) const {
-    std::vector<Region> lines;
+                                        const InkMask* ink, const ReadOptions& options, Device* device) const {
+    std::vector<Region> lines(readings.size());
     if (!options.rereadsDoubts) {
-        std::ranges::transform(readings, std::back_inserter(lines), &LineReading::line);
+        std::ranges::transform(readings, lines.begin(), &LineReading::line);
         return lines;
     }
     std::vector<const Region*> greedy(readings.size());
     std::ranges::transform(readings, greedy.begin(), [](const LineReading& reading) { return &reading.line; });
     const TextPrior prior(greedy, sureRunsOf(readings, alphabet), lists_);
     ink = ink != nullptr && ink->isDocument() ? ink : nullptr;
-
-    for (const LineReading& reading : readings) {
+    const auto finish = [&](std::size_t index) {
         options.run.checkpoint();
-        // A list would make words of noise. A lone character's scores are split among its look-alikes, though.
-        const bool isLone = ink != nullptr && reading.line.characters.size() == 1;
-        if (!(reading.line.score >= (isLone ? noiseScore_ / 2 : noiseScore_))) {
-            lines.push_back(reading.line);
-            continue;
+        lines[index] = finishLine(readings[index], alphabet, prior, ink);
+    };
+    if (device != nullptr) {
+        device->fanOut(lines.size(), finish);
+    } else {
+        for (std::size_t index = 0; index < lines.size(); ++index) {
+            finish(index);
         }
-        Region& line = lines.emplace_back(decodeLine(reading, alphabet, prior, ink));
-        unifyScripts(line, prior, alphabet);
-        if (ink != nullptr) {
-            respace(line, *ink, prior);
-            countUnderscores(line, *ink);
-            dropLeaderDots(line, *ink);
-        }
-        // A line that is no noise is marked for its doubts, and not dropped for them.
-        line.score = std::max(calibratedScoreOf(line), std::min(reading.line.score, noiseScore_));
-        std::erase_if(line.alternatives,
-                      [&](const WordAlternatives& each) { return line.text.find(each.word) == std::string::npos; });
     }
     return lines;
 }

@@ -71,10 +71,9 @@ TextPrior::TextPrior(std::span<const Region* const> lines, std::u32string_view s
 }
 
 const WordList* TextPrior::language() const {
-    if (!language_) {
-        language_ = lists_.areUsed() ? lists_.languageOf(sureWords_) : nullptr;
-    }
-    return *language_;
+    std::call_once(languageIsChosen_,
+                   [this] { language_ = lists_.areUsed() ? lists_.languageOf(sureWords_) : nullptr; });
+    return language_;
 }
 
 bool TextPrior::knows(std::u32string_view word) const {

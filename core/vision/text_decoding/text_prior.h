@@ -3,13 +3,13 @@
 #include "core/vision/pipeline/region.h"
 #include "core/vision/text_decoding/word_list.h"
 
-#include <optional>
+#include <mutex>
 #include <set>
 #include <span>
 
 namespace glyphscope {
 
-/// How likely some text is on one page, before its picture is looked at. It is for one thread.
+/// How likely some text is on one page, before its picture is looked at. Several threads may ask at once.
 class TextPrior {
 public:
     /// Learns the page's scripts and language from its sure characters, and its own words from `sureRuns`, which has no
@@ -31,7 +31,8 @@ private:
     WordList pageWords_;
     std::set<Script> scripts_;
     std::size_t sureLetters_ = 0;
-    mutable std::optional<const WordList*> language_; ///< A page with no doubts never needs it.
+    mutable std::once_flag languageIsChosen_;
+    mutable const WordList* language_ = nullptr; ///< A page with no doubts never needs it.
 };
 
 } // namespace glyphscope

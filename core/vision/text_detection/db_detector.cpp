@@ -3,6 +3,7 @@
 #include "core/import/paddle/importer.h"
 #include "core/vision/pipeline/geometry.h"
 #include "core/vision/pipeline/network_input.h"
+#include "core/vision/text_detection/blank_parts.h"
 #include "core/vision/text_detection/curved_lines.h"
 #include "core/vision/text_detection/tiles.h"
 
@@ -47,6 +48,12 @@ std::vector<std::vector<cv::Point>> contoursIn(const cv::Mat& mask) {
         }
     }
     return all;
+}
+
+/// It shares the tensor's memory.
+cv::Mat matOfMap(const Tensor& map) {
+    return {static_cast<int>(map.shape()[2]), static_cast<int>(map.shape()[3]),
+            map.type() == DataType::Byte ? CV_8U : CV_32F, map.bytes().data()};
 }
 
 float certaintyIn(const cv::Mat& map) {
@@ -218,7 +225,7 @@ std::vector<Region> DbDetector::detect(PageImage& page, const ReadOptions& optio
                               .roundsSizeDown = roundsSizeDown_,
                               .followsCurves = followsCurves};
     cv::Size size = detectionSize(image.size(), settings);
-    const Shape declared = session_->graph().inputs.front().declaredShape.value_or(Shape(4, kDynamic));
+    const Shape declared = declaredInput();
     if (declared[2] != kDynamic) {
         size.height = static_cast<int>(declared[2]);
     }
@@ -227,8 +234,7 @@ std::vector<Region> DbDetector::detect(PageImage& page, const ReadOptions& optio
     }
     const auto [shorter, longer] = std::minmax({image.cols, image.rows});
     // A longest side that the user has chosen is a hard limit.
-    if (longer <= settings.mostLongSide || settings.mostLongSide != ownLongSide_ || declared[2] != kDynamic ||
-        declared[3] != kDynamic) {
+    if (longer <= settings.mostLongSide || settings.mostLongSide != ownLongSide_ || !takesAnySize()) {
         return boxesUpToCap(mapOf(page, {{}, image.size()}, size, options), image.size(), settings, options);
     }
     // A long image is seen at the scale of a page that is as wide.
@@ -242,21 +248,49 @@ std::vector<Region> DbDetector::detect(PageImage& page, const ReadOptions& optio
     return found;
 }
 
+Shape DbDetector::declaredInput() const {
+    return session_->graph().inputs.front().declaredShape.value_or(Shape(4, kDynamic));
+}
+
+bool DbDetector::takesAnySize() const {
+    const Shape declared = declaredInput();
+    return declared[2] == kDynamic && declared[3] == kDynamic;
+}
+
+cv::Mat DbDetector::mapOnHost(const cv::Mat& image, const RunContext& context) {
+    const auto run = [&](const cv::Mat& pixels) {
+        constexpr int kRowsAtOnce = 32;
+        const auto fill = [&](const Tensor& input) {
+            session_->device().fanOut(ceilDiv(pixels.rows, kRowsAtOnce), [&](std::size_t band) {
+                const int top = static_cast<int>(band) * kRowsAtOnce;
+                fillRows(input, pixels, colours_, {top, std::min(top + kRowsAtOnce, pixels.rows)});
+            });
+        };
+        return session_->runFilling({1, 3, pixels.rows, pixels.cols}, fill, context).front();
+    };
+    // A network's pooling sees the blank parts too, so they are left out only where its map is approximate anyway.
+    if (!takesAnySize() || session_->precision() == Precision::Float32 || context.isExact) {
+        return matOfMap(run(image)).clone();
+    }
+    const InkedParts inked(image);
+    return inked.restore(matOfMap(run(inked.pixels())));
+}
+
 cv::Mat DbDetector::mapOf(PageImage& page, const cv::Rect& part, cv::Size size, const ReadOptions& options) {
     options.run.enter(Stage::Prepare);
+    if (!page.isOnDevice() && !options.onNetworkInput) {
+        return mapOnHost(resized(page.pixels()(part), size), options.run);
+    }
     const Quad place =
         movedBy(wholeImage(part.width, part.height), {static_cast<float>(part.x), static_cast<float>(part.y)});
     NetworkInput networkInput{session_.get(), {}, {place}};
-    if (!page.isOnDevice() || options.onNetworkInput) {
+    if (options.onNetworkInput) {
         networkInput.items.push_back({toTensor(resized(page.pixels()(part), size), colours_, size.width)});
     }
-    const Tensor map = (page.isOnDevice() ? networkInput.run(page.inputOf(part, size, colours_), Element::Byte, options)
-                                          : networkInput.run(options))
-                           .front()
-                           .front();
-    return cv::Mat(static_cast<int>(map.shape()[2]), static_cast<int>(map.shape()[3]),
-                   map.type() == DataType::Byte ? CV_8U : CV_32F, map.bytes().data())
-        .clone();
+    const std::vector<Tensors> maps = page.isOnDevice()
+                                          ? networkInput.run(page.inputOf(part, size, colours_), Element::Byte, options)
+                                          : networkInput.run(options);
+    return matOfMap(maps.front().front()).clone();
 }
 
 std::vector<Region> DbDetector::detectAt(double scale, PageImage& page, DbSettings settings,

@@ -40,6 +40,9 @@ public:
     Session& session() { return *session_; }
 
 private:
+    Shape declaredInput() const;
+    bool takesAnySize() const;
+    cv::Mat mapOnHost(const cv::Mat& image, const RunContext& context);
     /// Of floats; or of bytes, from a device that has the page.
     cv::Mat mapOf(PageImage& page, const cv::Rect& part, cv::Size size, const ReadOptions& options);
     /// In tiles, if the scale makes the image larger than the longest side allows.

@@ -30,6 +30,14 @@ NetworkInput networkInputOf(Session& session, const LineSet& lines, const std::v
     return networkInput;
 }
 
+bool isMostOf(const std::vector<std::size_t>& pack, const std::vector<int>& widths) {
+    Dim columns = 0;
+    for (const std::size_t index : pack) {
+        columns += widths[index];
+    }
+    return 3 * columns > 2 * std::accumulate(widths.begin(), widths.end(), Dim{0});
+}
+
 ImageInput cropsOf(const ImageInput& all, const std::vector<std::size_t>& pack) {
     ImageInput some{all.image, {}, all.scale, all.shift, all.redFirst};
     for (const std::size_t index : pack) {
@@ -87,7 +95,7 @@ void runLines(Session& session, const LineSet& lines, const ReadOptions& options
     std::mutex reporting;
     float finished = 0;
     options.run.enter(std::nullopt);
-    device.fanOut(packs.size(), [&](std::size_t number) {
+    const auto runPack = [&](std::size_t number) {
         options.run.enter(Stage::Prepare);
         const std::vector<std::size_t>& pack = packs[number];
         const NetworkInput networkInput =
@@ -102,7 +110,13 @@ void runLines(Session& session, const LineSet& lines, const ReadOptions& options
         const std::scoped_lock lock(reporting);
         options.report(++finished / static_cast<float>(packs.size()));
         options.run.enter(std::nullopt);
-    });
+    };
+    // A pack that is most of the work gets all the threads, or the others would wait for it.
+    const std::size_t first = !packs.empty() && isMostOf(packs.front(), lines.widths) ? 1 : 0;
+    if (first > 0) {
+        runPack(0);
+    }
+    device.fanOut(packs.size() - first, [&](std::size_t number) { runPack(first + number); });
     options.run.enter(Stage::Finish);
 }
 

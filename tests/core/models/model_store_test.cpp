@@ -1,4 +1,5 @@
 #include "core/models/model_loader.h"
+#include "core/models/structure/structure_loader.h"
 #include "tests/support/colour_models.h"
 #include "tests/support/environment.h"
 #include "tests/support/hub_server.h"
@@ -360,6 +361,29 @@ private Q_SLOTS:
         VERIFY_CONTAINS(errorFor("tessdata:xyz_abc"), "tesseract-ocr-xyz-abc");
     }
 
+    void structureModelsAreKeptApartFromThoseForPages() {
+        HubServer hub;
+        const QTemporaryDir folder;
+        QMap<QString, QByteArray> files;
+        for (const char* name : {"config.json", "model.safetensors"}) {
+            files[name] = readBytes(sourcePath("tests/fixtures/models/table_transformer/") + name);
+        }
+        const QByteArray catalogue =
+            hub.publish(files).replace(R"("name": "Sample")", R"("name": "Sample", "task": "table", "tried": true)");
+        qputenv("GLYPHSCOPE_CATALOGUE", writeBytes(folder.filePath("catalogue.json"), catalogue).toUtf8());
+        const ModelStore store(folder.filePath("models"), readCatalogue());
+        QCOMPARE(std::ranges::count(store.entries(), "Sample", &ModelEntry::name), 0);
+        QVERIFY(store.entries(StructureRole::Layout).empty());
+        QVERIFY(store.entries(StructureRole::Table).at(0).isTried);
+        VERIFY_CONTAINS(errorOf([&] { store.defaultModel(); }), "no model for this task");
+
+        VERIFY_CONTAINS(errorOf([&] { loadLayoutModel("sample", store, backendNamed("reference"), {}); }),
+                        "does not find a page's layout");
+        QVERIFY(hub.requests().isEmpty());
+        QVERIFY(loadTableModel("sample", store, backendNamed("reference"), {}));
+        QCOMPARE(store.entries(StructureRole::Table).at(0).state, State::Installed);
+    }
+
     void catalogueNamesStayInTheDataFolder() {
         const QTemporaryDir folder;
         qputenv("GLYPHSCOPE_CATALOGUE",
@@ -370,7 +394,7 @@ private Q_SLOTS:
     void aCatalogueThatIsNotUnderstoodIsRefused() {
         const QTemporaryDir folder;
         for (const auto& [fields, cause] :
-             {std::pair{R"("task": "segment")", "the task 'segment' is none of"},
+             {std::pair{R"("task": "translate")", "the task 'translate' is none of"},
               {R"("files": ["det"])", "no files named 'det'"},
               {R"("files": [])", "'a' has no files"},
               {R"("files": [{"target": "a", "sha256": "12"}])", "'12' is not a SHA-256"},

@@ -79,17 +79,24 @@ private Q_SLOTS:
         SKIP_WITHOUT_DATA();
         QFETCH(const QString, model);
         QFETCH(const double, leastPrecision);
-        const LoadedModel detector = loadModel({dataPath("data/models/" + model)}, {}, backendNamed("onednn"), {});
-        QByteArray lines;
-        for (const Item& item : itemsAt(dataPath("data/images/coco/images"))) {
-            lines += toJsonLine(readPage(detector, item, {}, {}));
-        }
-        const QTemporaryDir folder;
-        QProcess score;
-        score.start("/usr/bin/python3", {dataPath("tools/score"), dataPath("data/images/coco"),
-                                         writeBytes(folder.filePath("a.jsonl"), lines)});
-        QVERIFY(score.waitForFinished(-1));
-        QCOMPARE_GE(score.readAllStandardOutput().trimmed().toDouble(), leastPrecision);
+        const auto scoreIn = [&](std::optional<Precision> precision) {
+            const std::shared_ptr<Backend> backend = backendNamed("onednn");
+            backend->precision = precision;
+            const LoadedModel detector = loadModel({dataPath("data/models/" + model)}, {}, backend, {});
+            QByteArray lines;
+            for (const Item& item : itemsAt(dataPath("data/images/coco/images"))) {
+                lines += toJsonLine(readPage(detector, item, {}, {}));
+            }
+            const QTemporaryDir folder;
+            QProcess score;
+            score.start("/usr/bin/python3", {dataPath("tools/score"), dataPath("data/images/coco"),
+                                             writeBytes(folder.filePath("a.jsonl"), lines)});
+            score.waitForFinished(-1);
+            return score.readAllStandardOutput().trimmed().toDouble();
+        };
+        const double exact = scoreIn(Precision::Float32);
+        QCOMPARE_GE(exact, leastPrecision);
+        QCOMPARE_GE(scoreIn({}), std::max(exact - 0.5, leastPrecision));
     }
 
     void theHubsModelsAgreeWithTransformers_data() {

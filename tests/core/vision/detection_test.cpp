@@ -2,6 +2,7 @@
 #include "core/vision/load_pipeline.h"
 #include "core/vision/networks/class_names.h"
 #include "core/vision/networks/inspection.h"
+#include "core/vision/objects/object_outlines.h"
 #include "core/vision/objects/suppression.h"
 #include "core/vision/pipeline/network_input.h"
 #include "tests/support/colour_models.h"
@@ -223,15 +224,42 @@ private Q_SLOTS:
         QCOMPARE(found[0].score, 0.6F);
     }
 
-    void refusesSegmentationAndPoseByName() {
+    void refusesAModelThatIsNotWhatItCallsItself() {
         const QTemporaryDir folder;
         const auto errorFor = [&](const char* task) {
             const QByteArray model =
                 constantDetector(oneBox(84, {0, 0, 0, 0, 0, 0}, true), {{"names", "['a']"}, {"task", task}});
             return errorOf([&] { pipelineOf(writeBytes(folder.filePath("a.onnx"), model)); });
         };
-        VERIFY_CONTAINS(errorFor("segment"), "a.onnx: this is a segmentation model");
-        VERIFY_CONTAINS(errorFor("pose"), "a.onnx: this is a pose model");
+        VERIFY_CONTAINS(errorFor("segment"), "a.onnx: it calls itself a 'segment' model");
+        VERIFY_CONTAINS(errorFor("pose"), "a.onnx: it calls itself a 'pose' model");
+    }
+
+    void aPoseModelGivesItsPointsInTheImage() {
+        const QTemporaryDir folder;
+        const Tensor output(DataType::Float, {1, 11, 84});
+        for (Dim row = 0; const float value : {32.F, 32.F, 20.F, 10.F, 0.9F, 25.F, 30.F, 0.8F, 40.F, 34.F, 0.1F}) {
+            output.floats()[84 * row++ + 5] = value;
+        }
+        const QByteArray model =
+            constantDetector(output, {{"names", "['a']"}, {"task", "pose"}, {"kpt_shape", "[2, 3]"}});
+        const std::vector<Region> found =
+            read(*pipelineOf(writeBytes(folder.filePath("a.onnx"), model)), blackImage().scaled(128, 64));
+        QCOMPARE(found.size(), 1U);
+        QCOMPARE(boundsOf(found[0]), QRect(44, 22, 40, 20));
+        QVERIFY(std::get<KeyPointOutline>(found[0].outline) == (KeyPointOutline{{{{50, 28}, 0.8F}, {{80, 36}, 0.1F}}}));
+    }
+
+    void aMaskIsItsPrototypesWeightedAndCutToTheBox() {
+        const Tensor prototypes(DataType::Float, {1, 2, 16, 16});
+        for (int cell = 0; cell < 256; ++cell) { // The first falls to the right through x = 32, and the second is 1.
+            prototypes.floats()[cell] = 7.5F - static_cast<float>(cell % 16);
+            prototypes.floats()[256 + cell] = 1;
+        }
+        const Placement placement = InputRecipe{.size = {64, 64}}.place({128, 128});
+        const Mask mask = maskFromPrototypes(prototypes, std::array{1.0F, 2.0F}, {10, 20, 100, 50}, placement);
+        QVERIFY(mask.bounds() == (PixelBox{10, 20, 80, 50}));
+        QCOMPARE(mask.area(), 70 * 30);
     }
 
     void aClassifierSaysWhatItHasGuessed() {

@@ -57,6 +57,22 @@ private Q_SLOTS:
         }
     }
 
+    void aLongLineUpsideDownAmongOthersIsTurned() {
+        const QStringList lines{
+            "The ferry leaves the harbour at seven every morning", "Tickets are sold at the green kiosk by the gate",
+            "Bicycles and dogs travel free of charge all year", "Return journeys end shortly before midnight"};
+        for (int flipped = 0; flipped < lines.size(); ++flipped) {
+            Sketch page(700, 900);
+            for (int row = 0; row < lines.size(); ++row) {
+                page.painter.resetTransform();
+                page.painter.translate(350, 100 + 230 * row); // With blank bands between them.
+                page.painter.rotate(row == flipped ? 180 : 0);
+                page.painter.drawText(-300, 8, lines[row]);
+            }
+            QCOMPARE(textsOf(read(page.image)), lines);
+        }
+    }
+
     void linesThatSagAreStraightened() {
         const QStringList lines{"The tide turns an hour before noon, and the boats",
                                 "come back along the channel one after the other,",
