@@ -43,19 +43,24 @@ find_package(qpdf 11.3 REQUIRED)
 find_package(SQLite3 REQUIRED)
 find_package(TIFF 4.5 REQUIRED)
 find_package(yaml-cpp REQUIRED)
+# Debian's CMake files for it need its command-line tools too.
+find_library(ZIP_LIBRARY zip REQUIRED)
 
 add_layer(vision PUBLIC glyphscope_runtime PRIVATE glyphscope_import glyphscope_opencv ICU::uc ${json} yaml-cpp)
 add_layer(qt PUBLIC glyphscope_vision Qt6::Core Qt6::Gui PRIVATE ICU::i18n ICU::uc)
 add_layer(input PUBLIC glyphscope_qt PRIVATE Qt6::Pdf qpdf::libqpdf TIFF::TIFF)
 add_layer(models PUBLIC glyphscope_input glyphscope_backends PRIVATE glyphscope_import Qt6::Network ${json})
-add_layer(results PUBLIC glyphscope_models PRIVATE ICU::uc ${json})
+add_layer(layout PUBLIC glyphscope_qt)
+add_layer(results PUBLIC glyphscope_models glyphscope_layout PRIVATE ICU::uc ${json})
 add_layer(fields PUBLIC glyphscope_results)
-add_layer(labels PUBLIC glyphscope_fields PRIVATE Qt6::Xml SQLite::SQLite3 yaml-cpp ${json})
-add_layer(export PUBLIC glyphscope_fields PRIVATE qpdf::libqpdf)
+add_layer(structure PUBLIC glyphscope_results PRIVATE glyphscope_opencv)
+add_layer(documents PUBLIC glyphscope_structure PRIVATE ${ZIP_LIBRARY})
+add_layer(labels PUBLIC glyphscope_fields glyphscope_structure PRIVATE Qt6::Xml SQLite::SQLite3 yaml-cpp ${json})
+add_layer(export PUBLIC glyphscope_fields glyphscope_documents PRIVATE qpdf::libqpdf)
 add_layer(batch PUBLIC glyphscope_labels glyphscope_export)
 add_layer(reports PUBLIC glyphscope_results glyphscope_profile PRIVATE ${json})
 optimise_lightly(glyphscope_qt glyphscope_models glyphscope_fields glyphscope_labels glyphscope_export
-    glyphscope_batch glyphscope_reports)
+    glyphscope_batch glyphscope_reports glyphscope_layout glyphscope_structure glyphscope_documents)
 
 target_compile_definitions(glyphscope_qt PUBLIC QT_NO_KEYWORDS GLYPHSCOPE_VERSION="${PROJECT_VERSION}")
 target_compile_definitions(glyphscope_input PUBLIC POINTERHOLDER_TRANSITION=4) # For qpdf.

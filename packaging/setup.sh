@@ -6,7 +6,7 @@ root=$(dirname "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")")
 product_packages=(
     ca-certificates ccache cmake g++ ninja-build protobuf-compiler
     libdnnl-dev libhwy-dev libonnx-dev libopencv-core-dev libopencv-imgproc-dev libprotobuf-dev libyaml-cpp-dev
-    libclblast-dev libicu-dev libsqlite3-dev libtiff-dev ocl-icd-opencl-dev pocl-opencl-icd
+    libclblast-dev libicu-dev libsqlite3-dev libtiff-dev libzip-dev ocl-icd-opencl-dev pocl-opencl-icd
     libqpdf-dev nlohmann-json3-dev qt6-base-dev qt6-image-formats-plugins qt6-pdf-dev qt6-qpa-plugins qt6-svg-dev
     qt6-l10n-tools qt6-tools-dev qt6-translations-l10n
     fonts-dejavu-core fonts-wqy-microhei tesseract-ocr-eng wamerican

@@ -190,7 +190,7 @@ private:
             Recorder recorder;
             options.run.recorder = batch_.isRecorded ? &recorder : nullptr;
             withThreadsOf(loaded_.runsOn->devices, threads, [&] {
-                result = readPage(loaded_, batch_.items[page.index], page.image, options, page.decoding);
+                result = readPage(loaded_, batch_.items[page.index], page.image, options, page.decoding, batch_.reader);
             });
             if (result.report && workers_ > 1) {
                 result.report = std::make_shared<const JobReport>(withOwnPeaks(*result.report));

@@ -42,11 +42,13 @@ struct Batch {
     std::vector<Item> items{};
     /// Their stop ends the batch. Their recorder, progress and warnings are the runner's.
     ReadOptions options{};
+
     Concurrency concurrency{};
     const RunKey* key = nullptr; ///< Without one, results have no key, and nothing is reused.
     bool isRecorded = false;
     int rounds = 1;        ///< How often each page is read.
     std::size_t first = 0; ///< The items before it are passed over.
+    PageReader reader{};
 };
 
 /// Reads the pages, on the calling thread and as many more as the concurrency allows, and returns when all are

@@ -1,6 +1,7 @@
 #include "core/export/output_formats.h"
 
 #include "core/base/error.h"
+#include "core/export/document_writer.h"
 #include "core/export/hocr.h"
 #include "core/export/result_image.h"
 #include "core/export/searchable_pdf.h"
@@ -10,7 +11,7 @@ namespace glyphscope {
 
 namespace {
 
-constexpr auto kPlainSuffixes = "txt text md log tsv";
+constexpr auto kPlainSuffixes = "txt text log tsv";
 
 constexpr std::array kOutputFormats{
     OutputFormat{.name = "text",
@@ -28,6 +29,32 @@ constexpr std::array kOutputFormats{
                  .suffixes = kPlainSuffixes,
                  .makeWriter = makeLayoutWriter,
                  .needsText = true},
+    OutputFormat{.name = "docx",
+                 .title = translatable("Word document"),
+                 .suffixes = "docx",
+                 .makeWriter = makeDocumentWriterWith<makeDocxFormatter>,
+                 .needsText = true,
+                 .isBinary = true,
+                 .isDocument = true},
+    OutputFormat{.name = "xlsx",
+                 .title = translatable("Excel workbook of the tables"),
+                 .suffixes = "xlsx",
+                 .makeWriter = makeDocumentWriterWith<makeXlsxFormatter>,
+                 .needsText = true,
+                 .isBinary = true,
+                 .isDocument = true},
+    OutputFormat{.name = "markdown",
+                 .title = "Markdown",
+                 .suffixes = "md markdown",
+                 .makeWriter = makeDocumentWriterWith<makeMarkdownFormatter>,
+                 .needsText = true,
+                 .isDocument = true},
+    OutputFormat{.name = "html",
+                 .title = translatable("Web page"),
+                 .suffixes = "html htm",
+                 .makeWriter = makeDocumentWriterWith<makeHtmlFormatter>,
+                 .needsText = true,
+                 .isDocument = true},
     OutputFormat{.name = "pdf",
                  .title = translatable("Searchable PDF"),
                  .suffixes = "pdf",

@@ -23,6 +23,8 @@ struct OutputFormat {
     bool isBareText = false;
     /// The writer opens each page's image again, and takes a person's corrections where the folder has them.
     bool embedsImages = false;
+    /// It is made of the pages' blocks, and takes a person's corrections where the folder has them.
+    bool isDocument = false;
     bool canTurnPages = false; ///< See OutputRequest::isUpright.
     /// If a file holds one page only: what follows the image's stem in its name.
     const char* pageSuffix = nullptr;

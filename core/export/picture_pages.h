@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/input/pdf_objects.h"
+#include "core/input/pdf/pdf_objects.h"
 
 #include <QTemporaryFile>
 

@@ -3,6 +3,7 @@
 #include "core/input/image_loader.h"
 #include "core/qt/polygons.h"
 #include "core/vision/pipeline/geometry.h"
+#include "core/vision/shapes/mask_polygons.h"
 
 #include <QBuffer>
 #include <QImageReader>
@@ -17,6 +18,17 @@ QByteArray drawResult(const PageResult& page) {
     painter.setPen(QPen(QColor(0, 200, 60), std::max(2, std::min(image.width(), image.height()) / 500)));
     for (const Region& region : page.regions) {
         painter.drawPolygon(outlineOf(region));
+        if (const auto* masked = std::get_if<MaskOutline>(&region.outline)) {
+            for (const Ring& ring : smoothRingsOf(masked->mask)) {
+                painter.drawPolygon(polygonOf(ring));
+            }
+        } else if (const auto* pose = std::get_if<KeyPointOutline>(&region.outline)) {
+            for (const KeyPointOutline::KeyPoint& point : pose->points) {
+                if (const double radius = painter.pen().widthF(); point.isFound()) {
+                    painter.drawEllipse(QPointF(point.place.x, point.place.y), radius, radius);
+                }
+            }
+        }
     }
     painter.end();
     image.setText("Software", "Glyphscope");

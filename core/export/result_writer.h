@@ -12,6 +12,7 @@ struct OutputRequest {
     Task task = Task::Text;
     std::vector<Item> items{};
     ByteSink sink{};
+    QString path{}; ///< Of the file, if the sink fills one. Markdown keeps its pictures beside it.
     /// Some line has a class, or some object a text. Only a person's labels do, and CSV then needs another column.
     bool hasSecondCaptions = false;
     bool isUpright = false; ///< A PDF turns each page so that its text is upright.

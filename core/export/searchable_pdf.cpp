@@ -5,7 +5,8 @@
 #include "core/export/picture_pages.h"
 #include "core/input/image_loader.h"
 #include "core/input/image_structure.h"
-#include "core/input/pdf_form_fields.h"
+#include "core/input/pdf/pdf_form_fields.h"
+#include "core/input/pdf/pdf_page_objects.h"
 #include "core/input/pdf_pages.h"
 #include "core/qt/input_file.h"
 #include "core/results/upright.h"
@@ -23,35 +24,6 @@ constexpr auto kOwnMark = "/Glyphscope";
 
 std::unique_ptr<QPDF> parseSource(const Item& file) {
     return parsePdf(file.path, pdfPasswordOf(file), FileHandle::ReopenedForEachRead);
-}
-
-/// What viewers show of a page. With no media box, they take it for Letter.
-QRectF shownPartOf(QPDFPageObjectHelper& page) {
-    const QRectF stated = rectOf(page.getMediaBox());
-    const QRectF media = stated.isEmpty() ? QRectF(0, 0, 612, 792) : stated;
-    const QRectF cropped = media & rectOf(page.getCropBox());
-    return cropped.isEmpty() ? media : cropped;
-}
-
-QTransform pixelsToPage(QSizeF pixels, const QRectF& shown, int rotation) {
-    // Clockwise from the top left, as the page is seen; its own y runs upwards.
-    QPolygonF corners{{shown.bottomLeft(), shown.bottomRight(), shown.topRight(), shown.topLeft()}};
-    std::rotate(corners.begin(), corners.end() - (rotation / 90 % 4 + 4) % 4, corners.end());
-    const QPointF across = (corners[1] - corners[0]) / pixels.width();
-    const QPointF down = (corners[3] - corners[0]) / pixels.height();
-    return {across.x(), across.y(), down.x(), down.y(), corners[0].x(), corners[0].y()};
-}
-
-bool hasFonts(QPDFPageObjectHelper& page) {
-    const auto namesFonts = [](QPDFPageObjectHelper owner) {
-        QPDFObjectHandle fonts = owner.getAttribute("/Resources", false).getKeyIfDict("/Font");
-        return fonts.isDictionary() && !fonts.getKeys().empty();
-    };
-    bool found = namesFonts(page);
-    page.forEachFormXObject(true, [&](QPDFObjectHandle& form, QPDFObjectHandle& /*owner*/, const std::string& /*key*/) {
-        found = found || namesFonts(form);
-    });
-    return found;
 }
 
 ExistingText existingTextOf(const Item& item, QPDFPageObjectHelper& page, const QTransform& toPixels) {
@@ -111,9 +83,8 @@ public:
         requireUnchanged(result.item.path);
         QPDFPageObjectHelper page(isPdf(result.item.path) ? pageOfPdf(result.item) : pageOfImage(result));
         const QRectF shown = shownPartOf(page);
-        QPDFObjectHandle rotation = page.getAttribute("/Rotate", false);
-        const int degrees = rotation.isInteger() ? rotation.getIntValueAsInt() % 360 / 90 * 90 : 0;
-        const QTransform toPage = pixelsToPage(result.size, shown, degrees);
+        const int degrees = rotationOf(page);
+        const QTransform toPage = pixelsToPage(result.size, page);
         const std::vector<Region> lines =
             withoutExistingText(result.regions, existingTextOf(result.item, page, toPage.inverted()));
         const QPDFObjectHandle::Rectangle box(shown.left(), shown.top(), shown.right(), shown.bottom());

@@ -8,7 +8,7 @@
 namespace glyphscope {
 
 PageResult readPage(const LoadedModel& loaded, const Item& item, const QImage& decoded, const ReadOptions& options,
-                    Clock::duration decoding) {
+                    Clock::duration decoding, const PageReader& reader) {
     const Clock::time_point start = Clock::now() - decoding;
     Recorder* recorder = options.run.recorder;
     if (recorder != nullptr) {
@@ -22,7 +22,11 @@ PageResult readPage(const LoadedModel& loaded, const Item& item, const QImage& d
     own.warn = [&](const std::string& warning) { result.warnings << QString::fromStdString(warning); };
     try {
         result.task = loaded.pipeline->traits.task;
-        result.regions = loaded.pipeline->read(viewOf(image), own);
+        if (reader) {
+            reader(result, image, *loaded.pipeline, own);
+        } else {
+            result.regions = loaded.pipeline->read(viewOf(image), own);
+        }
         result.warnings.removeDuplicates();
     } catch (const Error& error) {
         throw error.within(item.withPage(item.path).toStdString());

@@ -47,12 +47,6 @@ bool isWrittenWithoutSpaces(char32_t letter) {
            property(UCHAR_LINE_BREAK) == U_LB_COMPLEX_CONTEXT || script == QChar::Script_Tibetan;
 }
 
-void appendLine(QString& paragraph, const QString& line) {
-    const Joint joint = jointBetween(paragraph, line);
-    paragraph.chop(joint == Joint::DroppedHyphen ? 1 : 0);
-    paragraph += joint == Joint::Space ? ' ' + line : line;
-}
-
 /// Both must lie in a line that runs `along`.
 Quad boxOfBoth(const Quad& a, const Quad& b, Point along) {
     const Quad& start = (b[0] - a[0]).dot(along) < 0 ? b : a;
@@ -78,6 +72,12 @@ Joint jointBetween(QStringView before, QStringView after) {
         return after.front().isLower() ? Joint::DroppedHyphen : Joint::Nothing;
     }
     return joinsWithSpace(before, after) ? Joint::Space : Joint::Nothing;
+}
+
+void appendLine(QString& paragraph, const QString& line) {
+    const Joint joint = jointBetween(paragraph, line);
+    paragraph.chop(joint == Joint::DroppedHyphen ? 1 : 0);
+    paragraph += joint == Joint::Space ? ' ' + line : line;
 }
 
 std::vector<Character> charactersOf(const Region& line) {

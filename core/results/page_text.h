@@ -38,6 +38,8 @@ bool joinsWithSpace(QStringView before, QStringView after);
 /// What stands between two lines of a paragraph. A hyphen after a letter goes if a small letter follows.
 enum class Joint { Nothing, Space, DroppedHyphen };
 Joint jointBetween(QStringView before, QStringView after);
+/// With that joint.
+void appendLine(QString& paragraph, const QString& line);
 
 std::vector<std::span<const Region>> paragraphsOf(std::span<const Region> lines);
 /// Each paragraph on one line, with a blank one between. Words that a line end had parted are joined.

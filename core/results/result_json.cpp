@@ -1,8 +1,11 @@
 #include "core/results/result_json.h"
 
+#include "core/layout/layout_json.h"
 #include "core/qt/qt_strings.h"
 #include "core/vision/pipeline/page_frame.h"
+#include "core/vision/shapes/run_lengths.h"
 
+#include <QJsonDocument>
 #include <nlohmann/json.hpp>
 
 namespace glyphscope {
@@ -38,14 +41,25 @@ OrderedJson textToJson(const Part& part) {
     return fields;
 }
 
-void addOutline(OrderedJson& /*json*/, const BoxOutline& /*outline*/) {}
+void addOutline(OrderedJson& /*json*/, const BoxOutline& /*outline*/, QSize /*page*/) {}
 
-void addOutline(OrderedJson& json, const PolygonOutline& outline) {
+void addOutline(OrderedJson& json, const PolygonOutline& outline, QSize /*page*/) {
     json["polygon"] = pointsToJson(outline.corners, false);
 }
 
+void addOutline(OrderedJson& json, const MaskOutline& outline, QSize page) {
+    json["mask"] = {{"size", {page.height(), page.width()}},
+                    {"counts", compressedRuns(runsOf(outline.mask, page.width(), page.height()))}};
+}
+
+void addOutline(OrderedJson& json, const KeyPointOutline& outline, QSize /*page*/) {
+    for (const auto& [place, score] : outline.points) {
+        json["keypoints"].push_back({rounded(place.x, 10), rounded(place.y, 10), rounded(score, 1e4)});
+    }
+}
+
 /// Fields that have their usual values are left out, and so is the kind that the task finds.
-OrderedJson regionToJson(const Region& region, RegionKind usualKind) {
+OrderedJson regionToJson(const Region& region, RegionKind usualKind, QSize page) {
     OrderedJson json = region.isLine() ? textToJson(region)
                                        : OrderedJson{{"points", pointsToJson(region.box, false)},
                                                      {"label", region.label},
@@ -63,7 +77,7 @@ OrderedJson regionToJson(const Region& region, RegionKind usualKind) {
     if (region.id != 0) {
         json["id"] = region.id;
     }
-    std::visit([&](const auto& outline) { addOutline(json, outline); }, region.outline);
+    std::visit([&](const auto& outline) { addOutline(json, outline, page); }, region.outline);
     for (const Link& link : region.links) {
         json["links"].push_back({{"to", link.target}, {"relation", link.relation}});
     }
@@ -74,7 +88,7 @@ OrderedJson regionToJson(const Region& region, RegionKind usualKind) {
         json["characters"].push_back(textToJson(character));
     }
     for (const Region& child : region.children) {
-        json["children"].push_back(regionToJson(child, usualKind));
+        json["children"].push_back(regionToJson(child, usualKind, page));
     }
     return json;
 }
@@ -106,6 +120,18 @@ Quad boxFromJson(const OrderedJson& json) {
 }
 
 RegionOutline outlineFromJson(const OrderedJson& json) {
+    if (const OrderedJson& mask = listOf(json, "mask"); mask.is_object()) {
+        const OrderedJson sides{{"height", mask.at("size").at(0)}, {"width", mask.at("size").at(1)}};
+        return MaskOutline{maskOfRuns(decompressedRuns(mask.at("counts").get<std::string>()),
+                                      wholeOf(sides, "width", 0), wholeOf(sides, "height", 0))};
+    }
+    KeyPointOutline pose;
+    for (const OrderedJson& point : listOf(json, "keypoints")) {
+        pose.points.push_back({pointFromJson(point), point.at(2)});
+    }
+    if (!pose.points.empty()) {
+        return pose;
+    }
     PolygonOutline polygon;
     std::ranges::transform(listOf(json, "polygon"), std::back_inserter(polygon.corners), pointFromJson);
     return polygon.corners.size() >= 3 ? RegionOutline(polygon) : RegionOutline();
@@ -188,9 +214,12 @@ QByteArray toJsonLine(const PageResult& page) {
     }
     OrderedJson regions = OrderedJson::array();
     for (const Region& region : page.regions) {
-        regions.push_back(regionToJson(region, infoOf(page.task).finds));
+        regions.push_back(regionToJson(region, infoOf(page.task).finds, page.size));
     }
     json["regions"] = std::move(regions);
+    if (page.layout) {
+        json["layout"] = OrderedJson::parse(QJsonDocument(toJson(*page.layout)).toJson().toStdString());
+    }
     return QByteArray::fromStdString(json.dump(-1, ' ', false, OrderedJson::error_handler_t::replace)) + '\n';
 }
 
@@ -215,6 +244,10 @@ PageResult parsePage(const QByteArray& line) {
         }
         for (const OrderedJson& region : json.at("regions")) {
             page.regions.push_back(regionFromJson(region, infoOf(page.task).finds, 0));
+        }
+        if (json.contains("layout")) {
+            page.layout =
+                layoutFromJson(QJsonDocument::fromJson(QByteArray::fromStdString(json.at("layout").dump())).object());
         }
         return page;
     } catch (const OrderedJson::exception&) {

@@ -22,4 +22,9 @@ QByteArray channelClassifier();
 /// From protobuf's text format.
 QByteArray onnxFromText(const std::string& text);
 
+/// Writes an ONNX pair of the Segment Anything kind for 64 x 64 pixels into `folder`, which it returns. Its outlines
+/// are discs around the points and a box's corners, less those around excluded points. They have the radii 8, 4 and 12
+/// in its input, and the scores 0.9, 0.8 and 0.7.
+QString writeDiscOutliner(const QString& folder);
+
 } // namespace glyphscope::test

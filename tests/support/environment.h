@@ -48,6 +48,6 @@ QString errorOf(const std::function<void()>& work);
 
 #define VERIFY_CONTAINS(text, part)                                                                                    \
     do {                                                                                                               \
-        const QString& whole = (text);                                                                                 \
+        const QString whole = QString(text); /* A copy, since it may be part of a temporary. */                        \
         QVERIFY2(whole.contains(part), qPrintable("found: " + whole));                                                 \
     } while (false)

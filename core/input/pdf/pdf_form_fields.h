@@ -2,7 +2,7 @@
 
 // A PDF's form fields and signatures. These throw as qpdf does.
 
-#include "core/input/pdf_objects.h"
+#include "core/input/pdf/pdf_objects.h"
 
 namespace glyphscope {
 

@@ -1,6 +1,6 @@
-#include "core/input/pdf_form_fields.h"
+#include "core/input/pdf/pdf_form_fields.h"
 
-#include "core/input/pdf_field_appearance.h"
+#include "core/input/pdf/pdf_field_appearance.h"
 
 #include <QStringList>
 

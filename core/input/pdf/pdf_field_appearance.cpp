@@ -1,4 +1,4 @@
-#include "core/input/pdf_field_appearance.h"
+#include "core/input/pdf/pdf_field_appearance.h"
 
 #include <QRegularExpression>
 #include <QTransform>

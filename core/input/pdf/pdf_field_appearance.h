@@ -3,7 +3,7 @@
 // Programs that fill forms often store only the values, and leave their looks to the viewer. qpdf can make those too,
 // but does not break lines, and puts a question mark for each letter that is not Western.
 
-#include "core/input/pdf_objects.h"
+#include "core/input/pdf/pdf_objects.h"
 
 namespace glyphscope {
 

@@ -1,4 +1,4 @@
-#include "core/input/pdf_objects.h"
+#include "core/input/pdf/pdf_objects.h"
 
 #include <qpdf/ClosedFileInputSource.hh>
 #include <qpdf/QUtil.hh>
