@@ -21,6 +21,18 @@ qint64 highestIdAmong(const Annotations& shapes) {
 
 } // namespace
 
+void Annotation::forgetKept(const char* format, const char* key) {
+    if (QJsonObject kept = extra.value(format).toObject(); !kept.take(key).isUndefined()) {
+        extra[format] = kept;
+    }
+}
+
+void Annotation::setKeyClass(const QString& name) {
+    keyClass = name;
+    forgetKept("ppocr", "key_cls");
+    forgetKept("ppocr", "label");
+}
+
 qint64 ImageLabels::highestId() const {
     return std::max(lastId, highestIdAmong(shapes));
 }
@@ -86,6 +98,10 @@ QJsonObject toJson(const Annotation& shape) {
     addIf(shape.hasScore(), "score", shape.score);
     addIf(!doubts.isEmpty(), "doubts", doubts);
     addIf(!shape.alternatives.isEmpty(), "alternatives", shape.alternatives);
+    QJsonArray links;
+    std::copy(shape.links.begin(), shape.links.end(), std::back_inserter(links));
+    addIf(!shape.keyClass.isEmpty(), "key_class", shape.keyClass);
+    addIf(!links.isEmpty(), "links", links);
     addIf(!shape.extra.isEmpty(), "extra", shape.extra);
     return json;
 }
@@ -100,6 +116,10 @@ Annotation annotationFromJson(const QJsonValue& json) {
     shape.score = json["score"].toDouble(Annotation::kNoScore);
     shape.extra = json["extra"].toObject();
     shape.alternatives = json["alternatives"].toObject();
+    shape.keyClass = json["key_class"].toString();
+    for (const QJsonArray links = json["links"].toArray(); const QJsonValue link : links) {
+        shape.links << idFromJson(link.isObject() ? link["to"] : link);
+    }
     for (const QJsonArray doubts = json["doubts"].toArray(); const QJsonValue place : doubts) {
         if (place.toInt(-1) >= 0 && place.toInt() < shape.text.size()) {
             shape.doubts << place.toInt();

@@ -6,6 +6,7 @@
 #include <QJsonObject>
 #include <QPolygonF>
 #include <QSet>
+#include <QVariant>
 
 namespace glyphscope {
 
@@ -15,6 +16,8 @@ struct Annotation {
     /// Our own keys of `extra`, which an earlier Glyphscope therefore keeps.
     static constexpr auto kParagraphKey = "starts_paragraph";
     static constexpr auto kModelClassKey = "model_class";
+    static constexpr auto kGroupKey = "group_id";
+    static constexpr auto kEntityKey = "entity"; ///< Its number in the form that it came from.
 
     qint64 id = 0; ///< Unique in its image, kept through edits, and never used again.
     Geometry geometry{};
@@ -23,10 +26,12 @@ struct Annotation {
     bool isUnreadable = false;
     double score = kNoScore; ///< The model's, until a person changes what it says.
     QList<int> doubts{};     ///< The places in `text` of characters that the model was unsure of.
-    /// What other tools wrote and we do not edit: "difficult", "group_id", and an object for each format.
+    /// What other tools wrote: "difficult", "group_id", and an object for each format, which we do not edit.
     QJsonObject extra{};
     /// For each doubtful word of `text`, a list of what else the model took it for.
     QJsonObject alternatives{};
+    QString keyClass{};    ///< What a line is on a form, such as "question".
+    QList<qint64> links{}; ///< The ids of the shapes that it points at. Some may be gone.
 
     friend bool operator==(const Annotation&, const Annotation&) = default;
     const QPolygonF& points() const { return geometry.points(); }
@@ -39,9 +44,15 @@ struct Annotation {
     }
     /// What the model called it, before the class was renamed.
     QString modelClass() const { return extra[kModelClassKey].toString(label); }
+    /// What the shapes of one group share; empty for none.
+    QString group() const { return extra[kGroupKey].toVariant().toString(); }
     /// The class as other tools know it.
     QString className() const { return isText() ? QStringLiteral("text") : label; }
     const QString& caption() const { return text.isEmpty() ? label : text; }
+
+    /// Drops one of the keys that an import in this format has kept.
+    void forgetKept(const char* format, const char* key);
+    void setKeyClass(const QString& name);
 };
 
 using Annotations = QList<Annotation>;

@@ -62,6 +62,10 @@ void ClassSet::rename(const QString& from, const QString& to) {
     if (!ends && !colour.isEmpty() && !colours.contains(to)) {
         colours[to] = colour;
     }
+    if (const Skeleton skeleton = skeletons.take(from);
+        !to.isEmpty() && !skeleton.names.isEmpty() && !skeletons.contains(to)) {
+        skeletons[to] = skeleton;
+    }
     if (const qsizetype place = names.indexOf(from); place >= 0) {
         QString name = to;
         for (qsizetype number = place; ends && (name == to || names.contains(name)); number += names.size()) {
@@ -96,6 +100,10 @@ QMap<QString, QString> ClassSet::fullModelMap() const {
         }
     }
     return map;
+}
+
+Skeleton ClassSet::skeletonOf(const QString& name, qsizetype points) const {
+    return skeletons.contains(name) ? skeletons[name].withAtLeast(points) : Skeleton::usualFor(points);
 }
 
 void ClassSet::closeGaps() {
@@ -134,14 +142,16 @@ Annotations ClassSet::mapped(Annotations predicted) const {
 QJsonObject ClassSet::toJson() const {
     return {{"colours", namesToJson(colours)},
             {"model_map", namesToJson(modelMap)},
-            {"first_names", namesToJson(firstNames)}};
+            {"first_names", namesToJson(firstNames)},
+            {"skeletons", skeletonsToJson(skeletons)}};
 }
 
 ClassSet ClassSet::fromJson(QStringList names, const QJsonObject& json) {
     return {.names = std::move(names),
             .colours = namesFromJson(json["colours"].toObject()),
             .modelMap = namesFromJson(json["model_map"].toObject()),
-            .firstNames = namesFromJson(json["first_names"].toObject())};
+            .firstNames = namesFromJson(json["first_names"].toObject()),
+            .skeletons = skeletonsFromJson(json["skeletons"].toObject())};
 }
 
 bool renameClass(ImageLabels& labels, const QString& from, const QString& to) {

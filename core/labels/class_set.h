@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/labels/annotation.h"
+#include "core/labels/shapes/skeleton.h"
 #include "core/vision/pipeline/region.h"
 
 #include <QMap>
@@ -16,6 +17,7 @@ struct ClassSet {
     QMap<QString, QString> modelMap{};
     /// What a class was called when it came, by which an import's ids are found again.
     QMap<QString, QString> firstNames{};
+    QMap<QString, Skeleton> skeletons{};
 
     friend bool operator==(const ClassSet&, const ClassSet&) = default;
 
@@ -27,6 +29,9 @@ struct ClassSet {
     void rename(const QString& from, const QString& to);
 
     void closeGaps();
+
+    /// The class's own, with numbers for any points past its end; or else the usual one for so many points.
+    Skeleton skeletonOf(const QString& name, qsizetype points = 0) const;
 
     /// `modelMap`, and the COCO classes that Darknet spells in its own way, where only one spelling is among the names.
     QMap<QString, QString> fullModelMap() const;

@@ -1,5 +1,6 @@
 #include "core/labels/edits.h"
 
+#include "core/labels/groups.h"
 #include "core/labels/outlines.h"
 #include "core/results/page_text.h"
 #include "core/vision/pipeline/geometry.h"
@@ -106,10 +107,17 @@ std::pair<Annotation, Annotation> splitLine(const Annotation& line, qsizetype ch
     const Quad box = quadOf(line);
     Annotation second = reshaped(line, polygonOf(partOf(box, share, 1)), rest, image);
     second.extra.remove(Annotation::kParagraphKey);
+    second.links.clear();
     return {reshaped(line, polygonOf(partOf(box, 0, share)), head, image), second};
 }
 
 Annotation mergeShapes(const Annotations& shapes, QSize image) {
+    if (std::ranges::any_of(shapes, [](const Annotation& shape) { return shape.geometry.is<MaskShape>(); })) {
+        Annotation whole = shapes.front();
+        whole.geometry = MaskShape(pixelsOf(shapes)).clampedTo(image);
+        whole.score = Annotation::kNoScore;
+        return whole;
+    }
     Annotations ordered = shapes;
     sortIntoReadingOrder(ordered);
     QPolygonF all;

@@ -20,7 +20,8 @@ QPolygonF rotatedBox(QPointF start, QPointF end, QPointF side, QSize image);
 
 /// Cuts a line before a character of its text, or with -1 at the space nearest to its middle.
 std::pair<Annotation, Annotation> splitLine(const Annotation& line, qsizetype character, QSize image);
-/// One shape around them all, with their texts in reading order. It has the id of the first.
+/// One shape around them all, with their texts in reading order. It has the id of the first. With a mask among them, it
+/// is a mask.
 Annotation mergeShapes(const Annotations& shapes, QSize image);
 void sortIntoReadingOrder(Annotations& shapes);
 /// Where a new line belongs: after the one that is read before it.

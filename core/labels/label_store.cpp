@@ -1,6 +1,7 @@
 #include "core/labels/label_store.h"
 
 #include "core/labels/database.h"
+#include "core/labels/upgrades/version_one.h"
 #include "core/qt/qt_strings.h"
 #include "core/qt/safe_file.h"
 #include "core/results/result_json.h"
@@ -25,7 +26,7 @@ constexpr auto kSchema = R"(
     CREATE INDEX by_recipe ON predictions (recipe, model, image, shapes);
     CREATE TABLE classes (position INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE);
     CREATE TABLE extras (format TEXT PRIMARY KEY, json TEXT NOT NULL);
-    PRAGMA user_version = 1)";
+    PRAGMA user_version = 2)";
 
 // Among the extras, which an earlier Glyphscope leaves alone.
 constexpr auto kClassesExtra = "glyphscope-classes";
@@ -144,6 +145,9 @@ void LabelStore::read(const std::stop_token& stop) {
             moved.push_back(&entry);
         }
         entries.insert({entry.file.name, page}, entry);
+    }
+    if (isClaimed_ && version == 1) {
+        upgradeFromVersionOne(*database, path());
     }
     if (isClaimed_ && !moved.empty()) {
         database->transact([&] {

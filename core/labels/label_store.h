@@ -28,7 +28,7 @@ struct Prediction {
 class LabelStore {
 public:
     static constexpr auto kFileName = "glyphscope.sqlite";
-    static constexpr int kVersion = 1;
+    static constexpr int kVersion = 2;
 
     struct Summary {
         LabelState state = LabelState::New;
@@ -45,7 +45,7 @@ public:
     /// Reads the file if there is one, and finds the images that have been renamed.
     void open(const std::stop_token& stop = {});
     /// Keeps all others from writing, and creates the file if need be. What they have written so far is read again.
-    /// Writing claims it too.
+    /// Writing claims it too. A file of an earlier version is copied, and then upgraded.
     void claim(const std::stop_token& stop = {});
     bool isClaimed() const;
     /// Renames a damaged file, so that a new one can begin. Returns its new path.

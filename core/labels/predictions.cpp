@@ -1,5 +1,6 @@
 #include "core/labels/predictions.h"
 
+#include "core/labels/editing/layout_labels.h"
 #include "core/labels/outlines.h"
 #include "core/qt/qt_strings.h"
 #include "core/vision/pipeline/geometry.h"
@@ -28,7 +29,18 @@ QPolygonF roundedPointsOf(const Region& region) {
 }
 
 Geometry geometryOf(const Region& region) {
+    if (const auto* masked = std::get_if<MaskOutline>(&region.outline); masked != nullptr && !masked->mask.empty()) {
+        return MaskShape(masked->mask);
+    }
     const QPolygonF points = roundedPointsOf(region);
+    if (const auto* pose = std::get_if<KeyPointOutline>(&region.outline)) {
+        KeyPointShape shape(points.boundingRect());
+        for (const KeyPointOutline::KeyPoint& point : pose->points) {
+            shape.keyPoints.append({QPointF(std::round(point.place.x * 10.0), std::round(point.place.y * 10.0)) / 10,
+                                    point.isFound() ? Visibility::Seen : Visibility::Absent});
+        }
+        return shape;
+    }
     if (std::holds_alternative<PolygonOutline>(region.outline)) {
         return PolygonShape(points);
     }
@@ -37,6 +49,17 @@ Geometry geometryOf(const Region& region) {
 }
 
 RegionOutline regionOutlineOf(const Annotation& shape) {
+    if (const auto* masked = shape.geometry.as<MaskShape>()) {
+        return MaskOutline{masked->mask};
+    }
+    if (const auto* posed = shape.geometry.as<KeyPointShape>()) {
+        KeyPointOutline pose;
+        for (const KeyPoint& point : posed->keyPoints) {
+            pose.points.push_back({{static_cast<float>(point.place.x()), static_cast<float>(point.place.y())},
+                                   point.isPresent() ? 1.0F : 0.0F});
+        }
+        return pose;
+    }
     PolygonOutline polygon;
     for (const QPointF& point : shape.geometry.outline()) {
         polygon.corners.push_back({static_cast<float>(point.x()), static_cast<float>(point.y())});
@@ -108,6 +131,21 @@ bool hasLabelsFor(const ImageLabels& labels, Task task) {
     return !classifiesImages(task) && (labels.shapes.isEmpty() || std::ranges::any_of(labels.shapes, isOfKind));
 }
 
+namespace {
+
+/// The model's region, with what a person has changed in `own`, which stands for `shape`.
+Region withCorrections(Region original, const Region& own, const Annotation& shape) {
+    original.text = own.text;
+    original.label = own.label;
+    original.startsParagraph = own.startsParagraph;
+    if (!shape.geometry.isJustOutline() && geometryOf(original) != shape.geometry) {
+        original.outline = own.outline;
+    }
+    return original;
+}
+
+} // namespace
+
 PageResult withLabels(PageResult page, const ImageLabels& labels, QStringList classes) {
     const bool isText = readsText(page.task);
     const std::vector<Region> predicted = std::exchange(page.regions, {});
@@ -118,11 +156,7 @@ PageResult withLabels(PageResult page, const ImageLabels& labels, QStringList cl
     const auto originalOf = [&](const Annotation& shape, const Region& own) {
         for (auto [each, end] = byCorner.equal_range(shape.points().value(0).toPoint()); each != end; ++each) {
             if ((*each)->caption() == own.caption() && roundedPointsOf(**each) == shape.points()) {
-                Region original = **each;
-                original.text = own.text;
-                original.label = own.label;
-                original.startsParagraph = own.startsParagraph;
-                return original;
+                return withCorrections(**each, own, shape);
             }
         }
         return own;
@@ -148,25 +182,28 @@ PageResult withLabels(PageResult page, const ImageLabels& labels, QStringList cl
         page.warnings << tr("Shapes left out because they are unreadable or have no text: %L1").arg(left);
     }
     page.size = labels.size;
+    if (const std::optional<PageLayout> layout = isText ? layoutIn(labels) : std::nullopt) {
+        page.layout = layout;
+    }
     return page;
 }
 
-std::vector<qsizetype> matchShapes(const Annotations& wanted, const Annotations& offered, bool needsSameClass) {
+std::vector<qsizetype> matchShapes(const Annotations& wanted, const Annotations& offered) {
     constexpr float kLeastOverlap = 0.5F;
     std::vector<QRectF> bounds(offered.size());
     std::transform(offered.begin(), offered.end(), bounds.begin(),
-                   [](const Annotation& shape) { return shape.geometry.outline().boundingRect(); });
+                   [](const Annotation& shape) { return shape.geometry.bounds(); });
     std::vector<std::tuple<float, qsizetype, qsizetype>> pairs;
     for (qsizetype own = 0; own < wanted.size(); ++own) {
         const Annotation& shape = wanted[own];
-        const QRectF around = shape.geometry.outline().boundingRect();
+        const QRectF around = shape.geometry.bounds();
         for (qsizetype other = 0; other < offered.size(); ++other) {
-            if (!around.intersects(bounds[other]) ||
-                (needsSameClass && shape.className() != offered[other].className())) {
+            if (!around.intersects(bounds[other])) {
                 continue;
             }
             // A detector's upright box can only be held against the upright box around an outline.
-            const bool isUpright = !shape.isText() && offered[other].geometry.is<RectangleShape>();
+            const bool isUpright = !shape.isText() && (offered[other].geometry.is<RectangleShape>() ||
+                                                       !offered[other].geometry.isJustOutline());
             const float overlap =
                 overlapOf(quadOf(isUpright ? shapeWith(cornersOf(around)) : shape), quadOf(offered[other]));
             if (overlap >= kLeastOverlap) {
@@ -205,7 +242,7 @@ std::vector<Suggestion> suggestionsFor(const ImageLabels& labels, const Annotati
     }
     std::vector<Suggestion> suggestions;
     std::vector<bool> isNew(predicted.size(), true);
-    const std::vector<qsizetype> matches = matchShapes(labels.shapes, predicted, false);
+    const std::vector<qsizetype> matches = matchShapes(labels.shapes, predicted);
     for (qsizetype index = 0; index < labels.shapes.size(); ++index) {
         const Annotation& own = labels.shapes[index];
         if (const qsizetype match = matches[index]; match >= 0) {

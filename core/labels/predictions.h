@@ -19,11 +19,12 @@ bool hasLabelsFor(const ImageLabels& labels, Task task);
 /// `page` with a person's labels in the place of its regions, as lines or as objects by the page's task. Lines are the
 /// shapes with a text that can be read, and a warning counts the others. One that is as the model left it keeps its
 /// characters. An object's class is numbered by its place in `classes`, or else after them.
+/// A person's blocks take the place of its layout.
 PageResult withLabels(PageResult page, const ImageLabels& labels, QStringList classes = {});
 
 /// For each of `wanted`, the index of the one among `offered` that covers it best, or -1. Each is taken once, and only
 /// if their intersection is at least half of their union.
-std::vector<qsizetype> matchShapes(const Annotations& wanted, const Annotations& offered, bool needsSameClass);
+std::vector<qsizetype> matchShapes(const Annotations& wanted, const Annotations& offered);
 
 /// Something that a rerun would change in a person's labels.
 struct Suggestion {

@@ -56,11 +56,13 @@ QString scratchImages(const QString& folder) {
 void labelFiles(std::string_view input) {
     static const QMap<QString, QStringList> kFileNames{{"ppocr", {"Label.txt", "fileState.txt", "Cache.cach"}},
                                                        {"labelme", {"a.json"}},
+                                                       {"funsd", {"a.json"}},
                                                        {"yolo", {"a.txt", "classes.txt", "data.yaml"}},
                                                        {"coco", {"set.json"}},
                                                        {"voc", {"a.xml"}},
                                                        {"icdar", {"gt_a.txt", "gt_b.txt"}},
-                                                       {"jsonl", {"set.jsonl"}}};
+                                                       {"jsonl", {"set.jsonl"}},
+                                                       {"pubtabnet", {"set.jsonl"}}};
     const QByteArrayList parts = bytesIn(input).split('\f');
     const QString name = QString::fromLatin1(parts.front().trimmed());
     if (!kFileNames.contains(name)) {
@@ -112,7 +114,7 @@ void storeRows(std::string_view input) {
 
     LabelStore store(folder);
     store.open();
-    for (const LabelFormat& format : labelFormats()) { // Planning makes every file but the images.
+    for (const LabelFormat& format : allLabelFormats()) { // Planning makes every file but the images.
         const LabelExporter plan(store, format, scratchPath("no export"), {.leastState = LabelState::Predicted});
     }
 }

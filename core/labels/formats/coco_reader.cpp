@@ -4,6 +4,7 @@
 #include "core/labels/formats/label_importer.h"
 #include "core/labels/outlines.h"
 #include "core/qt/qt_strings.h"
+#include "core/vision/shapes/run_lengths.h"
 
 #include <QFileInfo>
 #include <QJsonArray>
@@ -52,23 +53,59 @@ Annotations readCocoOutlines(const QJsonValue& segmentation) {
     return parts;
 }
 
-/// An object of several outlines becomes a group of shapes.
+/// None if it has no pixel.
+Annotations readCocoMask(const QJsonValue& json, QSize image) {
+    const QSize size = sizeIn(json["size"][1].toVariant(), json["size"][0].toVariant());
+    if (size != image) {
+        fail(ErrorKind::BadInput, "its mask has ", size.width(), " x ", size.height(), " pixels, unlike its image");
+    }
+    RunLengths runs = decompressedRuns(json["counts"].toString().toStdString());
+    for (const QJsonArray counts = json["counts"].toArray(); const QJsonValue count : counts) {
+        runs.push_back(count.toInteger(-1));
+    }
+    const Mask mask = maskOfRuns(runs, size.width(), size.height());
+    return mask.empty() ? Annotations() : Annotations{{.geometry = MaskShape(mask)}};
+}
+
+/// None if all are absent.
+Annotations readCocoKeyPoints(const QJsonValue& json) {
+    const QJsonArray numbers = json["keypoints"].toArray();
+    if (numbers.size() % 3 != 0) {
+        fail(ErrorKind::BadInput, "its key points are not a list of x, y and visibility in turn");
+    }
+    QList<KeyPoint> points;
+    for (qsizetype index = 0; index < numbers.size(); index += 3) {
+        points.append({{coordinateIn(numbers[index]), coordinateIn(numbers[index + 1])},
+                       visibilityNumbered(coordinateIn(numbers[index + 2]))});
+    }
+    if (std::ranges::none_of(points, &KeyPoint::isPresent)) {
+        return {};
+    }
+    const QRectF box = json["bbox"].isUndefined() ? boundsOfPresent(points) : readCocoBox(json["bbox"]);
+    return {{.geometry = KeyPointShape(box, points)}};
+}
+
+/// An object of several outlines, or with key points too, becomes a group of shapes.
 void readCocoObject(LabelImporter& importer, LabelImporter::ImportedImage& imported, const QJsonValue& json,
                     const QString& name) {
     const QJsonValue segmentation = json["segmentation"];
-    Annotations parts = readCocoOutlines(segmentation);
+    const bool lacksSize = segmentation.isObject() && segmentation["size"].isUndefined();
+    Annotations parts = segmentation.isObject() && !lacksSize ? readCocoMask(segmentation, imported.size)
+                                                              : readCocoOutlines(segmentation);
     if (segmentation[0].isArray() && parts.size() < segmentation.toArray().size()) {
         importer.remarks.note(tr("Objects with an outline of under three points, which was left out"),
                               imported.item.shortName());
     }
-    if (!json["keypoints"].toArray().isEmpty()) {
-        importer.remarks.note(tr("Objects whose key points are kept for COCO, and not shown"),
-                              imported.item.shortName());
+    QStringList known{"id", "image_id", "category_id", "text", "score", "segmentation", "keypoints", "num_keypoints"};
+    const Annotations posed = readCocoKeyPoints(json);
+    if (posed.isEmpty() || !parts.isEmpty()) { // Key points alone do not tell the area, by which they are scored.
+        known += QStringList{"bbox", "area"};
     }
-    QStringList known{"id", "image_id", "category_id", "text", "score"};
-    if (!segmentation.isObject()) { // A mask is kept, with the box that it belongs to.
-        known += QStringList{"segmentation", "bbox", "area"};
+    if (lacksSize) {
+        importer.remarks.note(tr("Masks that state no size, and are shown as their box"), imported.item.shortName());
+        known = {"id", "image_id", "category_id", "text", "score"};
     }
+    parts += posed;
     if (parts.isEmpty()) {
         parts << shapeWith(cornersOf(readCocoBox(json["bbox"])));
     }
@@ -115,6 +152,9 @@ QHash<QString, QString> readCocoCategories(LabelImporter& importer, const QJsonA
         names.insert(id, name);
         taken << name;
         importer.classes << name;
+        if (Skeleton skeleton = Skeleton::fromJson(category.toObject()); !skeleton.names.isEmpty()) {
+            importer.skeletons[name] = std::move(skeleton);
+        }
     }
     return names;
 }

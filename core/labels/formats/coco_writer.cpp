@@ -2,8 +2,11 @@
 
 #include "core/labels/formats/conventions.h"
 #include "core/labels/formats/label_exporter.h"
+#include "core/labels/groups.h"
 #include "core/labels/outlines.h"
+#include "core/qt/mask_images.h"
 #include "core/qt/qt_strings.h"
+#include "core/vision/shapes/run_lengths.h"
 
 #include <QDir>
 #include <QJsonArray>
@@ -37,48 +40,61 @@ private:
     qint64 next_ = 1;
 };
 
-/// Outlines with the same class, text and group are one object.
-QList<Annotations> cocoObjectsOf(const Annotations& areas) {
-    QList<Annotations> objects;
-    QHash<QStringList, qsizetype> groups;
-    for (const Annotation& shape : areas) {
-        const QStringList key{shape.extra["group_id"].toVariant().toString(), shape.label, writtenTextOf(shape)};
-        const bool isPart = !key[0].isEmpty() && !shape.geometry.is<RectangleShape>();
-        if (isPart && groups.contains(key)) {
-            objects[groups[key]] << shape;
-            continue;
-        }
-        if (isPart) {
-            groups[key] = objects.size();
-        }
-        objects << Annotations{shape};
+QJsonObject cocoPlaceOf(const Annotations& outlines, QSize image) {
+    if (std::ranges::any_of(outlines, [](const Annotation& part) { return part.geometry.is<MaskShape>(); })) {
+        const Mask mask = pixelsOf(outlines).croppedTo({0, 0, image.width(), image.height()});
+        const std::string counts = compressedRuns(runsOf(mask, image.width(), image.height()));
+        return {{"bbox", cocoBox(rectOf(mask.bounds()))},
+                {"area", qint64{mask.area()}},
+                {"segmentation", QJsonObject{{"size", QJsonArray{image.height(), image.width()}},
+                                             {"counts", QString::fromStdString(counts)}}}};
     }
-    return objects;
-}
-
-QJsonObject cocoObjectOf(const Annotations& parts) {
-    QPolygonF all;
-    QJsonArray outlines;
+    QJsonArray lists;
     double area = 0;
-    for (const Annotation& part : parts) {
-        QJsonArray outline;
+    for (const Annotation& part : outlines) {
+        QJsonArray list;
         for (const QPointF& point : part.points()) {
-            outline << point.x() << point.y();
+            list << point.x() << point.y();
         }
-        if (!part.geometry.is<RectangleShape>()) {
-            outlines.append(outline);
+        if (!part.geometry.is<RectangleShape>() && !part.geometry.is<KeyPointShape>()) {
+            lists.append(list);
         }
-        all += part.points();
         area += std::abs(signedAreaOf(part.points()));
     }
+    return {{"bbox", cocoBox(boundsOf(outlines))}, {"area", area}, {"segmentation", lists}};
+}
+
+/// Every object of a class with a skeleton needs them all.
+void addCocoKeyPoints(QJsonObject& object, QList<KeyPoint> points, qsizetype count) {
+    points.resize(count);
+    QJsonArray numbers;
+    for (const KeyPoint& point : std::as_const(points)) {
+        const QPointF place = point.isPresent() ? point.place : QPointF();
+        numbers << place.x() << place.y() << static_cast<int>(point.visibility);
+    }
+    object["keypoints"] = numbers;
+    object["num_keypoints"] = static_cast<int>(std::ranges::count_if(points, &KeyPoint::isPresent));
+}
+
+QJsonObject cocoObjectOf(const Annotations& parts, QSize image, qsizetype keyPoints) {
     const Annotation& first = parts.front();
+    const KeyPointShape* posed = keyPointsAmong(parts);
+    const Annotations outlines = withoutKeyPoints(parts);
+    QJsonObject own = cocoPlaceOf(outlines.isEmpty() ? parts : outlines, image);
+    // What an import has kept holds while the box is the same: the area of key points, or a mask that an earlier
+    // Glyphscope showed as its box.
     const QJsonValue kept = first.extra["coco"];
     const auto side = [&](int place) { return kept["bbox"][place].toVariant().toDouble(); };
-    const bool keepsMask =
-        kept["segmentation"].isObject() && QRectF(side(0), side(1), side(2), side(3)) == all.boundingRect();
-    QJsonObject own =
-        keepsMask ? QJsonObject()
-                  : QJsonObject{{"bbox", cocoBox(all.boundingRect())}, {"area", area}, {"segmentation", outlines}};
+    if ((outlines.isEmpty() || (first.geometry.is<RectangleShape>() && kept["segmentation"].isObject())) &&
+        QRectF(side(0), side(1), side(2), side(3)) == first.geometry.bounds()) {
+        own = {};
+    }
+    if (posed != nullptr) {
+        own["bbox"] = cocoBox(posed->points.boundingRect());
+    }
+    if (keyPoints > 0 && (posed != nullptr || kept["keypoints"].isUndefined())) {
+        addCocoKeyPoints(own, posed != nullptr ? posed->keyPoints : QList<KeyPoint>(), keyPoints);
+    }
     if (const QString text = writtenTextOf(first); first.isText() || !text.isEmpty()) {
         own["text"] = text;
     }
@@ -88,7 +104,9 @@ QJsonObject cocoObjectOf(const Annotations& parts) {
     for (const char* key : {"difficult", "group_id"}) {
         own.insert(key, first.extra[key]); // An undefined value inserts nothing.
     }
-    return withKeptKeys({{"iscrowd", 0}}, first.extra, "coco", own);
+    return withKeptKeys(
+        {{"iscrowd", 0}, {"segmentation", QJsonArray()}, {"area", std::abs(signedAreaOf(first.points()))}}, first.extra,
+        "coco", own);
 }
 
 QJsonArray cocoCategories(LabelExporter& exporter, QHash<QString, qint64>& idsByName) {
@@ -102,6 +120,9 @@ QJsonArray cocoCategories(LabelExporter& exporter, QHash<QString, qint64>& idsBy
     for (const QString& name : exporter.classes()) {
         QJsonObject category = kept.value(exporter.firstNameOf(name), {{"supercategory", ""}});
         category["name"] = name;
+        if (exporter.skeletons().contains(name)) {
+            category = withKeptKeys(category, {}, "coco", exporter.skeletons()[name].toJson());
+        }
         const QJsonValue keptId = category.value("id");
         idsByName[name] = ids.take(keptId);
         if (!keptId.isUndefined() && keptId != idsByName[name]) {
@@ -152,8 +173,9 @@ void writeCoco(LabelExporter& exporter) {
                                      {"width", sample.labels.size.width()},
                                      {"height", sample.labels.size.height()}});
         parts[0].images << side.images.last();
-        for (const Annotations& shapes : cocoObjectsOf(exporter.areasOf(sample))) {
-            QJsonObject object = cocoObjectOf(shapes);
+        for (const Annotations& shapes : objectsOf(exporter.areasOf(sample, {.masks = true, .keyPoints = true}))) {
+            const qsizetype keyPoints = exporter.skeletons().value(shapes.front().className()).names.size();
+            QJsonObject object = cocoObjectOf(shapes, sample.labels.size, keyPoints);
             object["id"] = parts[0].objects.size() + 1; // To pycocotools, 0 means unmatched.
             object["image_id"] = id;
             object["category_id"] = categoryIds[shapes.front().className()];

@@ -44,6 +44,16 @@ QJsonObject withKeptKeys(QJsonObject defaults, const QJsonObject& extra, const c
     return defaults;
 }
 
+QJsonObject skeletonsUsedBy(const Annotations& shapes, const QMap<QString, Skeleton>& skeletons) {
+    QMap<QString, Skeleton> used;
+    for (const Annotation& shape : shapes) {
+        if (shape.geometry.is<KeyPointShape>()) {
+            used[shape.className()] = skeletons[shape.className()];
+        }
+    }
+    return skeletonsToJson(used);
+}
+
 QByteArray compactJson(const QJsonObject& json) {
     return QJsonDocument(json).toJson(QJsonDocument::Compact) + '\n';
 }

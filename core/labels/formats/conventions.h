@@ -4,6 +4,7 @@
 
 #include "core/input/item.h"
 #include "core/labels/annotation.h"
+#include "core/labels/shapes/skeleton.h"
 
 namespace glyphscope {
 
@@ -23,6 +24,9 @@ QString writtenTextOf(const Annotation& shape);
 void keepOtherKeys(QJsonObject& extra, const char* format, QJsonObject json, const QStringList& known);
 /// `defaults`, then what was kept for `format`, then `own`: the later wins.
 QJsonObject withKeptKeys(QJsonObject defaults, const QJsonObject& extra, const char* format, const QJsonObject& own);
+
+/// As JSON, those of the classes that have key points among the shapes.
+QJsonObject skeletonsUsedBy(const Annotations& shapes, const QMap<QString, Skeleton>& skeletons);
 
 QByteArray compactJson(const QJsonObject& json);
 /// Throws unless it is a finite number within reason.

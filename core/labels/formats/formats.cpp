@@ -13,14 +13,19 @@ namespace {
 using enum LabelFormat::Layout;
 
 constexpr std::array kFormats{
-    LabelFormat{"ppocr", translatable("PPOCRLabel and PaddleOCR"), Flat, readPpocr, writePpocr},
-    LabelFormat{"labelme", "labelme", Flat, readLabelme, writeLabelme},
-    LabelFormat{"xanylabeling", "X-AnyLabeling", Flat, readLabelme, writeAnyLabeling},
+    LabelFormat{"ppocr", translatable("PPOCRLabel and PaddleOCR"), Flat, readPpocr, writePpocr, "", false, true},
+    LabelFormat{"labelme", "labelme", Flat, readLabelme, writeLabelme, "", false, true},
+    LabelFormat{"xanylabeling", "X-AnyLabeling", Flat, readLabelme, writeAnyLabeling, "", false, true},
     LabelFormat{"yolo", "YOLO", Nested, readYolo, writeYolo},
     LabelFormat{"coco", "COCO", File, readCoco, writeCoco, "json"},
     LabelFormat{"voc", "Pascal VOC", Nested, readVoc, writeVoc},
     LabelFormat{"icdar", "ICDAR 2015", Flat, readIcdar, writeIcdar},
-    LabelFormat{"jsonl", "Glyphscope JSON Lines", File, readJsonLines, writeJsonLines, "jsonl"},
+    LabelFormat{"jsonl", "Glyphscope JSON Lines", File, readJsonLines, writeJsonLines, "jsonl", false, true},
+    LabelFormat{"funsd", translatable("FUNSD, for forms"), Nested, readFunsd, writeFunsd, "", false, true},
+    LabelFormat{"masks", translatable("PNG masks"), Nested, readPngMasks, writePngMasks},
+    LabelFormat{"pubtabnet", translatable("PubTabNet, for tables"), Nested, readPubtabnet, writePubtabnet, "", true},
+    LabelFormat{"coco-layout", translatable("COCO, for the blocks of pages"), Nested, nullptr, writeCocoLayout, "",
+                true},
 };
 
 /// How to know a format by one file.
@@ -41,6 +46,10 @@ bool startsLike(const QString& path, const char* pattern) {
 } // namespace
 
 std::span<const LabelFormat> labelFormats() {
+    return {kFormats.begin(), std::ranges::find_if(kFormats, &LabelFormat::holdsBlocks)};
+}
+
+std::span<const LabelFormat> allLabelFormats() {
     return kFormats;
 }
 
@@ -60,9 +69,10 @@ QString yoloLabelFolderOf(const QString& folder) {
 
 std::optional<LabelSource> findLabelsFor(const QString& folder) {
     constexpr int kMostOpened = 20;
-    const std::array<Sign, 7> signs{{
+    const std::array<Sign, 8> signs{{
         {"ppocr", {"."}, R"(label\.txt|cache\.cach)", R"(\t\[)"},
         {"labelme", {"."}, R"((.*)\.json)", R"("shapes")"},
+        {"funsd", {".", "annotations", "../annotations"}, R"((.*)\.json)", R"(^\W*"form"\s*:)"},
         {"voc", {".", "Annotations", "../Annotations"}, R"((.*)\.xml)", "<annotation"},
         {"icdar", {".", "gt", "../gt"}, R"(gt_(.*)\.txt)", R"((\d+, ?-?){8})"},
         {"yolo", {".", "labels", yoloLabelFolderOf(folder)}, R"((.*)\.txt)", R"(^\s*\d+(\s+[\d.e-]+){4})"},

@@ -21,12 +21,17 @@ struct LabelFormat {
     const char* name; ///< As `--from` and `--to` take it.
     const char* title;
     Layout layout;
-    void (*read)(LabelImporter&);
+    void (*read)(LabelImporter&); ///< Null if it is only written.
     void (*write)(LabelExporter&);
     const char* suffix = ""; ///< Of the one file.
+    bool holdsBlocks = false;
+    bool holdsForms = false; ///< Key classes and links.
 };
 
+/// Those that hold an image's shapes.
 std::span<const LabelFormat> labelFormats();
+/// Those, and then the ones that hold a page's blocks or tables.
+std::span<const LabelFormat> allLabelFormats();
 /// Throws for any other name.
 const LabelFormat& labelFormatNamed(const QString& name);
 
@@ -53,6 +58,13 @@ void readIcdar(LabelImporter& importer);
 void writeIcdar(LabelExporter& exporter);
 void readJsonLines(LabelImporter& importer);
 void writeJsonLines(LabelExporter& exporter);
+void readFunsd(LabelImporter& importer);
+void writeFunsd(LabelExporter& exporter);
+void readPngMasks(LabelImporter& importer);
+void writePngMasks(LabelExporter& exporter);
+void readPubtabnet(LabelImporter& importer);
+void writePubtabnet(LabelExporter& exporter);
+void writeCocoLayout(LabelExporter& exporter);
 
 /// Where Ultralytics looks for the labels of the images in `folder`; empty if no part of its path is "images".
 QString yoloLabelFolderOf(const QString& folder);

@@ -2,6 +2,7 @@
 
 #include "core/labels/formats/conventions.h"
 #include "core/labels/formats/label_exporter.h"
+#include "core/labels/groups.h"
 #include "core/labels/predictions.h"
 #include "core/qt/qt_strings.h"
 #include "core/results/result_json.h"
@@ -66,9 +67,10 @@ void readJsonLine(LabelImporter& importer, const QByteArray& line, const QSet<QS
     }
     LabelImporter::ImportedImage& imported = importer.importedImageFor(item, labels.size);
     imported.labels = {labels.state, {}, imported.labels.size, labels.reviewed, labels.extra};
+    importer.skeletons.insert(skeletonsFromJson(json["skeletons"].toObject()));
     const QString doubtOfSize = imported.doubt;
     importer.fill(imported, name, [&] {
-        for (const Annotation& shape : std::as_const(labels.shapes)) {
+        for (const Annotation& shape : numberedFrom(labels.shapes, 1)) {
             imported.add(shape);
         }
     });
@@ -105,6 +107,10 @@ void writeJsonLines(LabelExporter& exporter) {
     for (const LabelExporter::Sample& sample : exporter.samples()) {
         QJsonObject json = jsonLineOf(sample.item, sample.labels);
         json["split"] = sample.isForValidation ? "val" : "train";
+        if (const QJsonObject skeletons = skeletonsUsedBy(sample.labels.shapes, exporter.skeletons());
+            !skeletons.isEmpty()) {
+            json["skeletons"] = skeletons;
+        }
         lines += compactJson(json);
     }
     exporter.addFile(QFileInfo(exporter.target()).fileName(), lines);

@@ -2,7 +2,9 @@
 
 #include "core/input/image_loader.h"
 #include "core/input/pdf_pages.h"
+#include "core/labels/editing/layout_labels.h"
 #include "core/labels/formats/conventions.h"
+#include "core/labels/groups.h"
 #include "core/labels/outlines.h"
 #include "core/qt/file_set.h"
 #include "core/qt/input_file.h"
@@ -63,7 +65,7 @@ QStringList dictionaryIn(const QString& path) {
 
 LabelExporter::LabelExporter(LabelStore& store, const LabelFormat& format, const QString& target, ExportOptions chosen,
                              const std::stop_token& stop)
-    : options(std::move(chosen)), target_(QDir::cleanPath(QFileInfo(target).absoluteFilePath())),
+    : options(std::move(chosen)), store_(store), target_(QDir::cleanPath(QFileInfo(target).absoluteFilePath())),
       isFolder_(format.layout != LabelFormat::Layout::File) {
     const QFileInfo place(target_);
     if (place.exists() && place.isDir() != isFolder_) {
@@ -80,8 +82,12 @@ LabelExporter::LabelExporter(LabelStore& store, const LabelFormat& format, const
     noteSubfolders(store, stop);
     gather(store, items, isFolder_ && !isInPlace, stop);
     split(store);
+    gatherSkeletons(store.classSet());
     format.write(*this);
-    noteUntrainedClasses();
+    if (!format.holdsBlocks) {
+        noteUntrainedClasses();
+        noteWhatIsNotHeld(format);
+    }
     if (QFileInfo::exists(base_)) {
         for (const Item& item : items) {
             ownImages_ << QFileInfo(item.path).canonicalFilePath();
@@ -92,6 +98,29 @@ LabelExporter::LabelExporter(LabelStore& store, const LabelFormat& format, const
         if (isOwnFile(path)) {
             failOn(path, ErrorKind::BadInput,
                    tr("the export would write over this file of the folder; choose another place"));
+        }
+    }
+}
+
+void LabelExporter::gatherSkeletons(const ClassSet& classes) {
+    skeletons_ = classes.skeletons;
+    for (const Sample& sample : samples_) {
+        for (const Annotation& shape : sample.labels.shapes) {
+            const auto* posed = shape.geometry.as<KeyPointShape>();
+            if (posed != nullptr && posed->keyPoints.size() > skeletons_.value(shape.className()).names.size()) {
+                skeletons_[shape.className()] = classes.skeletonOf(shape.className(), posed->keyPoints.size());
+            }
+        }
+    }
+}
+
+void LabelExporter::noteWhatIsNotHeld(const LabelFormat& format) {
+    for (const Sample& sample : samples_) {
+        if (format.write != writeJsonLines && hasLayout(sample.labels)) {
+            note(sample, tr("Pages whose corrected blocks and tables are left out"));
+        }
+        if (!format.holdsForms && isLabelledForm(sample.labels.shapes)) {
+            note(sample, tr("Pages whose key classes and links are left out"));
         }
     }
 }
@@ -231,6 +260,13 @@ void LabelExporter::noteUntrainedClasses() {
     }
 }
 
+PageResult LabelExporter::predictionFor(const Sample& sample) const {
+    const std::optional<Prediction> stored = store_.predictionOf(sample.item, options.model);
+    PageResult page = stored && readsText(stored->result.task) ? stored->result : PageResult{.item = sample.item};
+    page.turn = store_.turnOf(sample.item);
+    return page;
+}
+
 bool LabelExporter::hasValidationImages() const {
     return std::ranges::any_of(samples_, &Sample::isForValidation);
 }
@@ -347,19 +383,28 @@ void LabelExporter::addSplitLists(const QString& prefix, const std::function<QSt
     addFile(prefix + "val.txt", lists[1]);
 }
 
-Annotations LabelExporter::areasOf(const Sample& sample) {
+Annotations LabelExporter::areasOf(const Sample& sample, Holds holds) {
     Annotations areas;
     for (Annotation shape : sample.labels.shapes) {
         if (!shape.geometry.hasInside()) {
             note(sample, tr("Points and lines left out"));
             continue;
         }
-        const bool becomesBox = options.usesUprightBoxes && !shape.geometry.is<RectangleShape>();
-        if (becomesBox || !shape.geometry.isJustOutline()) {
-            note(sample,
-                 becomesBox ? tr("Shapes that became upright boxes") : tr("Circles and masks that became outlines"));
-            shape.geometry = Geometry::through(becomesBox ? cornersOf(shape.geometry.outline().boundingRect())
-                                                          : shape.geometry.outline());
+        Geometry& geometry = shape.geometry;
+        if (geometry.is<KeyPointShape>()) {
+            if (!holds.keyPoints || options.usesUprightBoxes || options.leavesOutKeyPoints) {
+                note(sample, tr("Boxes whose key points were left out"));
+                geometry = RectangleShape(shape.points());
+                if (!shape.group().isEmpty() && hasOutlineInGroup(sample.labels.shapes, shape)) {
+                    continue; // Its outline stands for the object.
+                }
+            }
+        } else if (options.usesUprightBoxes && !geometry.is<RectangleShape>()) {
+            note(sample, tr("Shapes that became upright boxes"));
+            geometry = Geometry::through(cornersOf(geometry.bounds()));
+        } else if (!geometry.isJustOutline() && (!holds.masks || !geometry.is<MaskShape>())) {
+            note(sample, tr("Circles and masks that became outlines"));
+            geometry = Geometry::through(geometry.outline());
         }
         areas << shape;
     }

@@ -18,6 +18,7 @@ struct ExportOptions {
     QStringList dictionary{};
     int longestText = kUsualLongestText;
     std::shared_ptr<PdfSource> pdfSource{};
+    bool leavesOutKeyPoints = false; ///< So that a YOLO set is one of outlines, and not of poses.
 };
 
 /// An export. It is planned whole before anything is written, so that people can be asked about overwriting.
@@ -52,9 +53,14 @@ public:
     const QStringList& classes() const { return classes_; }
     /// What a class was called before any renaming.
     QString firstNameOf(const QString& name) const { return firstNames_.value(name, name); }
+    /// For each class that has key points or a skeleton of its own; long enough for all samples.
+    const QMap<QString, Skeleton>& skeletons() const { return skeletons_; }
     /// What an import in this format has kept.
     const QJsonObject& extra() const { return extra_; }
     bool hasValidationImages() const;
+    /// The stored reading, which knows where its lines' letters stand. It is empty if there is none. Only while
+    /// planning.
+    PageResult predictionFor(const Sample& sample) const;
 
     /// Paths start in the target folder, or beside the target file.
     void addFile(const QString& path, const QByteArray& contents);
@@ -66,8 +72,14 @@ public:
     /// `prefix` + "train.txt" and "val.txt", with what `linesOf` gives for each sample.
     void addSplitLists(const QString& prefix, const std::function<QString(const Sample&)>& linesOf);
 
-    /// Those that cover an area. The others are noted.
-    Annotations areasOf(const Sample& sample);
+    /// What a format can hold besides outlines.
+    struct Holds {
+        bool masks = false;
+        bool keyPoints = false;
+    };
+    /// Those that cover an area. The others are noted, and so are those that become a plain outline.
+    Annotations areasOf(const Sample& sample, Holds holds);
+    Annotations areasOf(const Sample& sample) { return areasOf(sample, {false, false}); }
     /// For formats that hold no classes: these become the text.
     QString textFor(const Sample& sample, const Annotation& shape);
     /// With spaces for line breaks, and for tabs unless it `keepsTabs`.
@@ -83,17 +95,21 @@ private:
     void gather(LabelStore& store, const std::vector<Item>& items, bool copies, const std::stop_token& stop);
     void split(LabelStore& store);
     void noteUntrainedClasses();
+    void noteWhatIsNotHeld(const LabelFormat& format);
+    void gatherSkeletons(const ClassSet& classes);
     void noteSubfolders(const LabelStore& store, const std::stop_token& stop);
     bool isOwnFile(const QString& path) const;
     QStringList leftOvers() const;
     QStringList findFilesAtRisk() const;
 
+    LabelStore& store_;
     QString target_;
     QString base_;
     bool isFolder_;
     std::vector<Sample> samples_;
     QStringList classes_;
     QMap<QString, QString> firstNames_;
+    QMap<QString, Skeleton> skeletons_;
     QJsonObject extra_;
     std::vector<std::pair<QString, std::function<QByteArray()>>> files_;
     QStringList labelledSubfolders_;

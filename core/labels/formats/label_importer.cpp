@@ -16,7 +16,25 @@ struct Delivery {
     std::vector<const Prediction*> predictions;
 };
 
+/// A class that has a skeleton keeps it, so the points that come in are put in its order.
+ClassSet withSkeletons(ClassSet classes, const QMap<QString, Skeleton>& given, Delivery& delivery) {
+    QMap<QString, QList<int>> places;
+    for (auto each = given.begin(); each != given.end(); ++each) {
+        places[each.key()] = classes.skeletons[each.key()].takeIn(each.value());
+    }
+    for (auto& [item, labels] : delivery.labelled) {
+        for (Annotation& shape : labels.shapes) {
+            if (const auto* posed = shape.geometry.as<KeyPointShape>();
+                posed != nullptr && places.contains(shape.className())) {
+                shape.geometry = posed->reordered(places[shape.className()]);
+            }
+        }
+    }
+    return classes;
+}
+
 void deliver(Delivery& delivery, LabelStore& store, const LabelImporter& importer, const char* format, Transfer& done) {
+    const QMap<QString, Skeleton> skeletons = withSkeletons(store.classSet(), importer.skeletons, delivery).skeletons;
     std::erase_if(delivery.labelled, [&](const std::pair<Item, ImageLabels>& entry) {
         const auto& [item, labels] = entry;
         const bool keeps = !importer.options.replaces && store.summaryOf(item).state >= LabelState::Edited &&
@@ -31,6 +49,10 @@ void deliver(Delivery& delivery, LabelStore& store, const LabelImporter& importe
     });
     store.together([&] {
         store.save(delivery.labelled, importer.classes);
+        if (ClassSet classes = store.classSet(); classes.skeletons != skeletons) {
+            classes.skeletons = skeletons;
+            store.setClassSet(classes);
+        }
         if (importer.numbersClasses && store.classes().mid(0, importer.classes.size()) != importer.classes) {
             done.remarks.note(tr("Sets whose classes have other numbers here, as the folder had classes already"));
         }

@@ -67,7 +67,8 @@ public:
     QStringList classes;
     bool numbersClasses = false; ///< A class is known by its place in `classes`.
     std::vector<Prediction> predictions;
-    QJsonObject extra; ///< What the source says about the whole set, and we do not edit.
+    QMap<QString, Skeleton> skeletons; ///< By class. The shapes' key points stand in their order.
+    QJsonObject extra;                 ///< What the source says about the whole set, and we do not edit.
 
     const QString& folder() const { return folder_; }
     const QString& source() const { return source_; }

@@ -3,7 +3,9 @@
 #include "core/input/image_loader.h"
 #include "core/input/image_view.h"
 #include "core/labels/formats/conventions.h"
+#include "core/labels/formats/forms/form_links.h"
 #include "core/labels/formats/label_exporter.h"
+#include "core/labels/groups.h"
 #include "core/labels/outlines.h"
 #include "core/qt/qt_strings.h"
 
@@ -15,6 +17,8 @@
 namespace glyphscope {
 namespace {
 
+constexpr auto kNoKeyClass = "None";
+
 bool isPpocrCache(const QString& path) {
     return path.endsWith(".cach", Qt::CaseInsensitive);
 }
@@ -25,7 +29,17 @@ Annotation readPpocrBox(const QJsonValue& box) {
         fail(ErrorKind::BadInput, "it has no transcription");
     }
     setWrittenText(shape, textField(box, "transcription"));
-    keepOtherKeys(shape.extra, "ppocr", box.toObject(), {"points", "transcription"});
+    QStringList known{"points", "transcription"};
+    // PPOCRLabel has the first key, and PaddleOCR's training the second.
+    if (const QString keyClass = box["key_cls"].toString(box["label"].toString());
+        !keyClass.isEmpty() && keyClass != kNoKeyClass) {
+        shape.keyClass = keyClass;
+        known += QStringList{"key_cls", "label"};
+    }
+    if (box["linking"].isArray() && !box["id"].isUndefined()) {
+        known += QStringList{"id", "linking"};
+    }
+    keepOtherKeys(shape.extra, "ppocr", box.toObject(), known);
     return shape;
 }
 
@@ -38,9 +52,13 @@ void readPpocrBoxes(LabelImporter& importer, const Item& item, const QString& te
         fail(ErrorKind::BadInput, "the image's name is not followed by a list");
     }
     QStringList faults;
+    LinkReader links;
     for (const QJsonArray boxes = json.array(); const QJsonValue box : boxes) {
         try {
             imported.add(readPpocrBox(box));
+            if (box["linking"].isArray() && !box["id"].isUndefined()) {
+                links.add(imported.labels.shapes, box["id"], box["linking"]);
+            }
         } catch (const Error& error) {
             faults << describe(error);
         }
@@ -51,6 +69,7 @@ void readPpocrBoxes(LabelImporter& importer, const Item& item, const QString& te
     if (!faults.isEmpty()) {
         fail(ErrorKind::BadInput, faults.front().toStdString(), "; boxes left out: ", faults.size());
     }
+    links.finish(imported.labels.shapes);
     imported.isIncomplete = false;
 }
 
@@ -123,7 +142,10 @@ QString safeFromPpocrLabel(const QString& json) {
 
 QString ppocrBoxes(LabelExporter& exporter, const LabelExporter::Sample& sample) {
     QJsonArray boxes;
-    for (const Annotation& shape : exporter.areasOf(sample)) {
+    const Annotations areas = exporter.areasOf(sample);
+    const LinkWriter links(areas);
+    const bool isForm = isLabelledForm(areas);
+    for (const Annotation& shape : areas) {
         const QPolygonF points = shape.points().size() == 3 ? polygonOf(quadOf(shape)) : shape.points();
         if (points != shape.points()) {
             exporter.note(sample, tr("Triangles that became boxes"));
@@ -133,6 +155,12 @@ QString ppocrBoxes(LabelExporter& exporter, const LabelExporter::Sample& sample)
                         {"difficult", shape.extra["difficult"].toVariant().toBool()}};
         if (shape.extra.contains("group_id")) {
             own["group_id"] = shape.extra["group_id"];
+        }
+        if (isForm) {
+            own["key_cls"] = shape.keyClass.isEmpty() ? kNoKeyClass : shape.keyClass;
+            own["label"] = shape.keyClass.isEmpty() ? kOtherKeyClass : shape.keyClass;
+            own["id"] = links.numberOf(shape);
+            own["linking"] = links.pairsOf(shape);
         }
         boxes << withKeptKeys({}, shape.extra, "ppocr", own);
     }

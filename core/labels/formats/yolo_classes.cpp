@@ -4,6 +4,7 @@
 #include "core/qt/qt_strings.h"
 
 #include <QDir>
+#include <QJsonArray>
 #include <QRegularExpression>
 
 #include <yaml-cpp/yaml.h>
@@ -13,11 +14,15 @@ namespace {
 
 QStringList namesInYaml(const YAML::Node& list) {
     constexpr std::size_t kLongestName = 1000; // An alias could repeat a long one very often.
+    if (list && list.IsScalar() && list.Scalar().find(':') != std::string::npos) {
+        fail(ErrorKind::BadInput, "the names are one text; put a plain space after each colon");
+    }
     QStringList names;
     QSet<int> seen;
     for (const auto& entry : list) {
         const int id = list.IsMap() ? entry.first.as<int>() : static_cast<int>(names.size());
-        const auto name = list.IsMap() ? entry.second.as<std::string>() : entry.as<std::string>();
+        const YAML::Node value = list.IsMap() ? entry.second : YAML::Node(entry);
+        const std::string name = value.IsNull() ? "" : value.as<std::string>();
         if (id < 0 || id >= YoloClasses::kMost) {
             fail(ErrorKind::Limit, "class ", id, " is not between 0 and the limit of ", YoloClasses::kMost);
         }
@@ -29,6 +34,32 @@ QStringList namesInYaml(const YAML::Node& list) {
         names[id] = QString::fromStdString(name);
     }
     return names;
+}
+
+/// `kpt_names` is Ultralytics' key, and `kpt_skeletons` ours.
+void readYoloSkeletons(YoloClasses& classes, const YAML::Node& root, int count) {
+    const auto mirror = root["flip_idx"].as<std::vector<int>>(std::vector<int>());
+    if (!root["kpt_names"] || !root["kpt_names"].IsMap()) {
+        classes.mirror = {mirror.begin(), mirror.end()};
+        return;
+    }
+    for (const auto& entry : root["kpt_names"]) {
+        const int id = entry.first.as<int>(-1);
+        if (entry.second.size() > static_cast<std::size_t>(count) || classes.skeletons.size() * count > 1'000'000) {
+            fail(ErrorKind::BadInput, "kpt_names has more names than kpt_shape has points");
+        }
+        QJsonArray lines;
+        for (const auto& line :
+             root["kpt_skeletons"] && root["kpt_skeletons"][id] ? root["kpt_skeletons"][id] : YAML::Node()) {
+            lines.append(QJsonArray{line[0].as<int>(), line[1].as<int>()});
+        }
+        QJsonArray twins;
+        std::ranges::copy(mirror, std::back_inserter(twins));
+        classes.skeletons[id] =
+            Skeleton::fromJson({{"keypoints", QJsonArray::fromStringList(namesInYaml(entry.second))},
+                                {"skeleton", lines},
+                                {"flip_idx", twins}});
+    }
 }
 
 void readYoloYaml(YoloClasses& classes, const QString& text) {
@@ -47,6 +78,8 @@ void readYoloYaml(YoloClasses& classes, const QString& text) {
                 fail(ErrorKind::BadInput, "kpt_shape is not a number of key points followed by 2 or 3");
             }
             classes.keyPointNumbers = sizes[0] * sizes[1];
+            classes.numbersPerKeyPoint = sizes[1];
+            readYoloSkeletons(classes, root, sizes[0]);
         }
     } catch (const YAML::Exception& error) {
         fail(ErrorKind::BadInput, "line ", error.mark.line + 1, ": ", error.msg);

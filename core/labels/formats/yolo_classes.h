@@ -1,7 +1,9 @@
 #pragma once
 
 #include "core/labels/formats/remarks.h"
+#include "core/labels/shapes/skeleton.h"
 
+#include <QHash>
 #include <QSet>
 
 namespace glyphscope {
@@ -16,6 +18,9 @@ struct YoloClasses {
     QSet<int> blankLines{}; ///< The numbers of the classes that a text file has a blank line for.
     bool isYaml = false;
     int keyPointNumbers = 0; ///< How many follow each box, by `kpt_shape`.
+    int numbersPerKeyPoint = 3;
+    QHash<int, Skeleton> skeletons{}; ///< By class.
+    QList<int> mirror{};              ///< `flip_idx`, for the classes that have no skeleton there.
 };
 
 /// Errors name the file. Nothing can be imported after one, as any class might be wrong.

@@ -83,6 +83,18 @@ QPolygonF yoloPointsOf(const QList<double>& fractions, QSize size) {
     return points;
 }
 
+QList<KeyPoint> yoloKeyPointsOf(const QList<double>& numbers, qsizetype each, QSize size) {
+    QList<KeyPoint> points;
+    for (qsizetype place = 0; place < numbers.size(); place += each) {
+        const QPointF point = yoloPointsOf(numbers.mid(place, 2), size).constFirst();
+        // With no third number, a point that is missing is negative, or at the origin.
+        const bool isMissing = each == 2 && (point.x() < 0 || point.y() < 0 || point.isNull());
+        const Visibility visibility = each == 2 ? Visibility::Seen : visibilityNumbered(numbers[place + 2]);
+        points.append(isMissing ? KeyPoint() : KeyPoint{point, visibility});
+    }
+    return points;
+}
+
 class YoloReader {
 public:
     YoloReader(LabelImporter& importer, YoloClasses classes) : importer_(importer), classes_(std::move(classes)) {}
@@ -132,6 +144,8 @@ private:
         QList<double> numbers;
         std::transform(fields.begin() + 1, fields.end(), std::back_inserter(numbers), coordinateFromText);
         const qsizetype keyPointNumbers = keyPointNumbersIn(numbers, classes_);
+        const QList<KeyPoint> keyPoints =
+            yoloKeyPointsOf(numbers.mid(kYoloBoxNumbers, keyPointNumbers), classes_.numbersPerKeyPoint, imported.size);
         numbers.remove(kYoloBoxNumbers, keyPointNumbers);
         const bool hasScore = numbers.size() % 2 != 0;
         const double score = hasScore ? numbers.takeLast() : Annotation::kNoScore;
@@ -140,15 +154,28 @@ private:
         }
         Annotation shape = shapeWith(yoloPointsOf(numbers, imported.size));
         setClassName(shape, classes_.names.value(id, QString::number(id)));
+        if (std::ranges::any_of(keyPoints, &KeyPoint::isPresent)) {
+            shape.geometry = posedAs(id, shape, keyPoints);
+        }
         shape.score = score;
         imported.add(shape);
         highestClass_ = std::max(highestClass_, id);
         if (hasScore) {
             imported.doubt = tr("Images left unconfirmed because their lines end in a score, as a model's do");
         }
-        if (keyPointNumbers > 0) {
-            importer_.remarks.note(tr("Boxes whose key points were left out"), imported.item.shortName());
+    }
+
+    /// Without the points that only fill its line up to the longest skeleton.
+    KeyPointShape posedAs(int id, const Annotation& box, QList<KeyPoint> points) {
+        if (!importer_.skeletons.contains(box.className())) {
+            Skeleton usual = Skeleton::usualFor(points.size());
+            usual.setMirror(classes_.mirror);
+            importer_.skeletons[box.className()] = classes_.skeletons.value(id, usual);
         }
+        while (points.size() > importer_.skeletons[box.className()].names.size() && !points.back().isPresent()) {
+            points.removeLast();
+        }
+        return KeyPointShape(box.geometry.bounds(), points);
     }
 
     LabelImporter& importer_;

@@ -13,24 +13,6 @@ namespace {
 
 constexpr qsizetype kIgnored = -2;
 
-bool isCrowd(const Annotation& shape) {
-    return shape.isUnreadable || shape.extra["coco"]["iscrowd"].toVariant().toBool();
-}
-
-/// A detector's upright box can only be held against the upright box around an outline.
-double shareOf(const Annotation& truth, const QRectF& around, const Annotation& predicted, const QRectF& box) {
-    double own = box.width() * box.height();
-    double other = around.width() * around.height();
-    double shared = (around & box).width() * (around & box).height();
-    if (predicted.isText() || !predicted.geometry.is<RectangleShape>()) {
-        own = std::abs(signedAreaOf(polygonOf(quadOf(predicted))));
-        other = std::abs(signedAreaOf(polygonOf(quadOf(truth))));
-        const double overlap = overlapOf(quadOf(truth), quadOf(predicted));
-        shared = overlap * (own + other) / (1 + overlap);
-    }
-    return shared > 0 ? shared / (isCrowd(truth) ? own : own + other - shared) : 0;
-}
-
 MatchCounts countsFrom(const std::vector<Verdict>& verdicts, double threshold, MatchCounts counts) {
     for (const Verdict& verdict : verdicts) {
         if (verdict.score >= threshold - 1e-6) {
@@ -56,12 +38,12 @@ QString Evaluator::classOf(const Annotation& shape) const {
     return readsText(evaluation_.task) ? Annotation().className() : shape.className();
 }
 
-std::vector<qsizetype> Evaluator::match(const Annotations& truth, const Annotations& predicted) {
-    constexpr std::size_t kMostRanked = 100;
-    std::map<QString, std::vector<std::pair<qsizetype, QRectF>>> trueOnes;
-    for (qsizetype index = 0; index < truth.size(); ++index) {
-        trueOnes[classOf(truth[index])].emplace_back(index, truth[index].geometry.outline().boundingRect());
-        tallies_[classOf(truth[index])].truths += isCrowd(truth[index]) ? 0 : 1;
+std::vector<qsizetype> Evaluator::match(const std::vector<TrueObject>& truth, const Annotations& predicted) {
+    const std::size_t mostRanked = evaluation_.measure == OverlapMeasure::KeyPoints ? 20 : 100;
+    std::map<QString, std::vector<std::size_t>> trueOnes;
+    for (std::size_t index = 0; index < truth.size(); ++index) {
+        trueOnes[classOf(truth[index].whole)].push_back(index);
+        tallies_[classOf(truth[index].whole)].truths += isCrowd(truth[index].whole) ? 0 : 1;
     }
     std::map<QString, std::vector<qsizetype>> byClass;
     for (qsizetype index = 0; index < predicted.size(); ++index) {
@@ -72,13 +54,10 @@ std::vector<qsizetype> Evaluator::match(const Annotations& truth, const Annotati
     for (const auto& [name, members] : byClass) {
         std::vector<std::vector<Overlap>> overlaps;
         for (const qsizetype member : members) {
-            const QRectF box = predicted[member].geometry.outline().boundingRect();
             overlaps.emplace_back();
-            for (const auto& [index, around] : trueOnes[name]) {
-                if (around.intersects(box)) {
-                    overlaps.back().push_back({static_cast<std::size_t>(index),
-                                               shareOf(truth[index], around, predicted[member], box),
-                                               isCrowd(truth[index])});
+            for (const std::size_t index : trueOnes[name]) {
+                if (const double share = truth[index].overlapWith(predicted[member]); share > 0) {
+                    overlaps.back().push_back({index, share, isCrowd(truth[index].whole)});
                 }
             }
         }
@@ -89,7 +68,7 @@ std::vector<qsizetype> Evaluator::match(const Annotations& truth, const Annotati
             verdict.score = predicted[members[rank]].score;
             found[members[rank]] = verdict.isIgnored[0] ? kIgnored : matching.truths[rank];
             tally.verdicts.push_back(verdict);
-            if (rank < kMostRanked || readsText(evaluation_.task)) {
+            if (rank < mostRanked || readsText(evaluation_.task)) {
                 tally.ranked.push_back(verdict);
             }
         }
@@ -139,7 +118,7 @@ std::vector<Evaluation::Fault> Evaluator::faultsOf(const Annotations& truth, con
             missed << truth[index];
         }
     }
-    const std::vector<qsizetype> confused = matchShapes(missed, isText ? Annotations() : extra, false);
+    const std::vector<qsizetype> confused = matchShapes(missed, isText ? Annotations() : extra);
     const QSet<qsizetype> explained(confused.begin(), confused.end());
     for (qsizetype index = 0; index < missed.size(); ++index) {
         faults.push_back(faultOf(confused[index] < 0 ? Fault::Kind::Missed : Fault::Kind::WrongClass, missed[index],
@@ -165,7 +144,11 @@ void Evaluator::add(const Item& item, const Annotations& truth, Annotations pred
     }
     std::ranges::stable_sort(predicted, std::greater{}, &Annotation::score);
 
-    Evaluation::Image image{item, 0, faultsOf(counted, predicted, match(counted, predicted))};
+    evaluation_.measure = std::max(evaluation_.measure, measureFor(predicted));
+    const std::vector<TrueObject> objects = trueObjectsOf(counted, evaluation_.measure, !readsText(evaluation_.task));
+    counted.clear();
+    std::ranges::transform(objects, std::back_inserter(counted), &TrueObject::whole);
+    Evaluation::Image image{item, 0, faultsOf(counted, predicted, match(objects, predicted))};
     for (const Evaluation::Fault& fault : image.faults) {
         image.errors += fault.errors;
     }

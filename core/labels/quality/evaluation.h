@@ -3,6 +3,7 @@
 #include "core/input/item.h"
 #include "core/labels/annotation.h"
 #include "core/labels/quality/average_precision.h"
+#include "core/labels/quality/overlaps.h"
 #include "core/vision/pipeline/task.h"
 
 #include <map>
@@ -50,6 +51,7 @@ struct Evaluation {
     QString backend{};
     QString precision{};
     Task task = Task::Text;
+    OverlapMeasure measure = OverlapMeasure::Boxes; ///< It follows from what the model gives.
     double threshold = 0;     ///< For the counts and the faults. Average precision takes every score.
     bool isFromStore = false; ///< It scores results that were stored, and not a run of its own.
 
@@ -85,7 +87,7 @@ private:
 
     QString classOf(const Annotation& shape) const;
     /// For each prediction, the truth that it has found; -1 for none, and kIgnored on a crowd.
-    std::vector<qsizetype> match(const Annotations& truth, const Annotations& predicted);
+    std::vector<qsizetype> match(const std::vector<TrueObject>& truth, const Annotations& predicted);
     std::vector<Evaluation::Fault> faultsOf(const Annotations& truth, const Annotations& predicted,
                                             const std::vector<qsizetype>& found);
     /// Counts its wrong characters too.

@@ -77,11 +77,13 @@ Evaluation evaluateModel(const LoadedModel& loaded, LabelStore& store, const std
         failOn(loaded.model, ErrorKind::Unsupported, tr("it gives a class for the whole image, and labels are shapes"));
     }
     const float threshold = options.settings.number("threshold");
-    Evaluator evaluator({.model = loaded.model,
-                         .backend = loaded.backend,
-                         .precision = loaded.precision,
-                         .task = task,
-                         .threshold = threshold});
+    Evaluator evaluator(
+        {.model = loaded.model,
+         .backend = loaded.backend,
+         .precision = loaded.precision,
+         .task = task,
+         .measure = loaded.pipeline->traits.givesKeyPoints ? OverlapMeasure::KeyPoints : OverlapMeasure::Boxes,
+         .threshold = threshold});
     QStringList problems;
     const auto count = static_cast<float>(confirmed.size());
     float done = 0;

@@ -88,6 +88,11 @@ Table modelTable(std::span<const Evaluation> evaluations) {
                        {tr("Threshold"), "threshold"}});
     addCountColumns(table);
     addColumns(table, {{tr("Character errors"), "character_error_rate"}, {tr("ms an image"), "milliseconds"}});
+    const bool namesMeasure =
+        std::ranges::count(evaluations, OverlapMeasure::Boxes, &Evaluation::measure) < std::ssize(evaluations);
+    if (namesMeasure) {
+        addColumns(table, {{tr("Matched by"), "measure"}}, false);
+    }
     for (const Evaluation& each : evaluations) {
         Table::Row& row = table.rows.emplace_back();
         Cell images = countCell(each.images);
@@ -103,6 +108,10 @@ Table modelTable(std::span<const Evaluation> evaluations) {
                                                                 static_cast<double>(each.characters)
                                                           : -1));
         row.cells.push_back(Cell::figureIfAny(each.milliseconds, 1));
+        if (namesMeasure) {
+            row.cells.push_back(
+                Cell{QStringList{tr("box IoU"), tr("mask IoU"), "OKS"}[static_cast<int>(each.measure)]});
+        }
     }
     return table;
 }

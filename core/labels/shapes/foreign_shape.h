@@ -4,7 +4,7 @@
 
 namespace glyphscope {
 
-/// Another tool's circle, line or mask. It can only be moved.
+/// Another tool's circle, line or point. It can only be moved.
 struct ForeignShape : CornerShape {
     static constexpr auto kName = "foreign";
     ForeignShape(QPolygonF corners, QString typeName) : CornerShape(std::move(corners)), type(std::move(typeName)) {}

@@ -1,6 +1,7 @@
 #include "core/labels/shapes/geometry.h"
 
 #include "core/base/error.h"
+#include "core/qt/mask_images.h"
 #include "core/qt/polygons.h"
 
 namespace glyphscope {
@@ -49,6 +50,10 @@ const QPolygonF& Geometry::points() const {
 
 QPolygonF Geometry::outline() const {
     return std::visit([](const auto& shape) { return shape.outline(); }, shape_);
+}
+
+Mask Geometry::pixels() const {
+    return is<MaskShape>() ? as<MaskShape>()->mask : maskInside(outline());
 }
 
 bool Geometry::hasInside() const {

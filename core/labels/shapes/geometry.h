@@ -2,6 +2,8 @@
 
 #include "core/labels/shapes/boxes.h"
 #include "core/labels/shapes/foreign_shape.h"
+#include "core/labels/shapes/key_points.h"
+#include "core/labels/shapes/mask_shape.h"
 #include "core/labels/shapes/polygons.h"
 
 #include <variant>
@@ -11,7 +13,8 @@ namespace glyphscope {
 /// Where a label lies, in pixels of the upright image. It is one of several kinds of shape; see CornerShape.
 class Geometry {
 public:
-    using Kinds = std::variant<RectangleShape, RotatedShape, QuadShape, PolygonShape, ForeignShape>;
+    using Kinds =
+        std::variant<RectangleShape, RotatedShape, QuadShape, PolygonShape, ForeignShape, MaskShape, KeyPointShape>;
 
     Geometry() = default;
     template <std::derived_from<CornerShape> Kind>
@@ -29,9 +32,18 @@ public:
         return std::holds_alternative<Kind>(shape_);
     }
 
+    /// Null for another kind. Valid until it changes.
+    template <typename Kind>
+    const Kind* as() const {
+        return std::get_if<Kind>(&shape_);
+    }
     /// Those that define it, valid until it changes. Four run clockwise from the text's top left.
     const QPolygonF& points() const;
     QPolygonF outline() const;
+    /// The upright box around its outline.
+    QRectF bounds() const { return is<MaskShape>() ? points().boundingRect() : outline().boundingRect(); }
+    /// The pixels that it covers.
+    Mask pixels() const;
     /// Lines and single points have none.
     bool hasInside() const;
     /// Whether its outline says all there is to say, so that it can be written as a polygon with no loss.

@@ -67,6 +67,9 @@ void addYoloCases() {
     addFaulty("Latin-1 YAML", "yolo", set("0" + box, "data.yaml", "names: [b\xE4r]"), {},
               "data.yaml: this is not UTF-8");
     addFaulty("broken YAML", "yolo", set("0" + box, "data.yaml", "names: [cat"), {}, "data.yaml: line 1");
+    addFaulty("no space after a colon", "yolo", set("0" + box, "data.yaml", "names:\n  0:cat"), {}, "a plain space");
+    addUnderstood("a class left blank", "yolo", set("0" + box, "data.yaml", "names:\n  0:\n  1: cat"), {object("0")},
+                  "no name in their list");
     addFaulty("nc differs", "yolo", set("0" + box, "data.yaml", "nc: 3\nnames: [cat dog, fox]"), {}, "nc is 3");
     addFaulty("two lists", "yolo", {{"a.txt", "0" + box}, {"x.names", "cat"}, {"y.names", "dog"}}, {}, "other classes");
     addUnderstood("another program's YAML", "yolo",
@@ -78,11 +81,10 @@ void addYoloCases() {
     addInDoubt("a model's scores", "yolo", set("0" + box + " 0.9"), {object("cat")}, "end in a score");
     addUnderstood("key points", "yolo",
                   set("0" + box + " 0.45 0.5 0.55 0.5", "data.yaml", "kpt_shape: [2, 2]\nnames: [cat]"),
-                  {object("cat")}, "key points were left out");
+                  {object("cat")});
     addFaulty("too few key points", "yolo", set("0" + box + " 0.45 0.5", "data.yaml", "kpt_shape: [2, 2]"), {},
               "kpt_shape asks for 4");
-    addUnderstood("visible key points", "yolo", set("0" + box + " 0.45 0.5 2 0 0 0"), {object("cat")},
-                  "key points were left out");
+    addUnderstood("visible key points", "yolo", set("0" + box + " 0.45 0.5 2 0 0 0"), {object("cat")});
     addFaulty("hidden key points", "yolo", set("0" + box + " 0.45 0.5 1 0 0 0"), {}, "or a box with key points");
     addFaulty("plain key points", "yolo", set("0" + box + " 0.45 0.5 0.55 0.5"), {}, "or a box with key points");
     addUnderstood("outline", "yolo", set("0 0.4 0.4 0.6 0.4 0.6 0.6 0.4 0.6"), {object("cat")});

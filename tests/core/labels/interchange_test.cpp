@@ -49,7 +49,9 @@ private Q_SLOTS:
         for (const char* text : {"1,000, net", "\"quoted\"", "a \\\" b", "tab\true", "true story, annulled", "<b>&amp;",
                                  "总计 𝒳", " = "}) {
             const QRectF box(10, 5.0 * static_cast<double>(shapes.size()), 50, 5);
-            shapes << (name == "yolo" ? boxOf(box, {}, text) : boxOf(box, text));
+            shapes << (name == "yolo"    ? boxOf(box, {}, text)
+                       : name == "masks" ? boxOf(box, {}, QString(text).simplified())
+                                         : boxOf(box, text));
         }
         const QStringList images{"a.jpg", "a.png", "A.PNG", "页 1.v2.png"};
         for (const QString& image : images) {

@@ -148,6 +148,15 @@ FailedRun runWithFailingCall(const QStringList& arguments, const QString& folder
     return {process.exitStatus() == QProcess::NormalExit ? process.exitCode() : -1, process.readAllStandardError()};
 }
 
+bool isWholeResult(const QByteArray& bytes, const QString& format, int images) {
+    if (format == "docx" || format == "xlsx") {
+        return bytes.right(22).startsWith("PK\5\6");
+    }
+    return format == "png"   ? !QImage::fromData(bytes).isNull()
+           : format == "pdf" ? bytes.endsWith("%%EOF\n")
+                             : bytes.count("Newer") == images;
+}
+
 class SafeWritingTest : public QObject {
     Q_OBJECT
 
@@ -299,6 +308,9 @@ private Q_SLOTS:
             for (int image = 0; image < images; ++image) {
                 arguments << writeBytes(home.filePath(QString::number(image) + ".png"), encodeImage(page, "png"));
             }
+            if (name == "xlsx") {
+                arguments << "--table"; // Or every workbook would be the same, and empty.
+            }
             return arguments << "--output" << disk + "/results";
         };
         QCOMPARE(runWithFailingCall(argumentsFor("Old"), disk, -1).status, 0);
@@ -320,9 +332,7 @@ private Q_SLOTS:
                     continue;
                 }
                 const QByteArray now = after.value(path);
-                const bool isNew = now != old && (name == "png"   ? !QImage::fromData(now).isNull()
-                                                  : name == "pdf" ? now.endsWith("%%EOF\n")
-                                                                  : now.count("Newer") == images);
+                const bool isNew = now != old && isWholeResult(now, name, images);
                 QVERIFY2(run.status == 0 ? isNew : now == old || (mayBeMixed && isNew), qPrintable(path + place));
             }
             if (!run.errors.contains(kDiskFailedMark)) {

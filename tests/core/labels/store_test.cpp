@@ -208,7 +208,7 @@ private Q_SLOTS:
         folder.confirm("a.png", {});
         const QString path = folder.path(LabelStore::kFileName);
         const QByteArray cut = readBytes(path).left(6000);
-        Database(path).run("PRAGMA user_version = 2");
+        Database(path).run("PRAGMA user_version = 3");
         for (const auto& [bytes, cause] :
              QList<std::pair<QByteArray, QString>>{{readBytes(path), "a newer Glyphscope wrote it"},
                                                    {cut, "it is damaged"},
@@ -238,6 +238,30 @@ private Q_SLOTS:
         const Prediction prediction = store.predictionOf(folder.item("b.png"), "reader").value_or(Prediction{});
         QCOMPARE(prediction.result.regions.at(0).text, "guess");
         QVERIFY(store.summaryOf(folder.item("b.png")).state == LabelState::Predicted);
+    }
+
+    void upgradesVersionOneOnlyToWriteAndKeepsACopy() {
+        const LabelledFolder folder;
+        const QString path =
+            writeBytes(folder.path(LabelStore::kFileName), readBytes(sourcePath("tests/fixtures/labels_v1.sqlite")));
+        Database(path).run(R"(UPDATE labels SET sheet = json_set(sheet,
+            '$.regions[0].extra.ppocr.id', 7, '$.regions[0].extra.ppocr.linking', json('[[7,9]]'),
+            '$.regions[2].extra', json('{"ppocr":{"id":9,"linking":[[7,9]]}}')))");
+        const QByteArray original = readBytes(path);
+        const ImageLabels before = folder.labelsOf("页 1.png");
+        QCOMPARE(readBytes(path), original);
+
+        writeBytes(path + ".v1", "an older copy");
+        LabelStore(folder.path()).claim();
+        LabelStore(folder.path()).claim();
+        QCOMPARE(readBytes(path + ".v1"), "an older copy");
+        QCOMPARE(readBytes(path + ".v1-2"), original);
+        QVERIFY(!QFileInfo::exists(path + ".v1-3"));
+        QCOMPARE(Database(path).firstRow("PRAGMA user_version").at(0).toInt(), 2);
+        const ImageLabels after = folder.labelsOf("页 1.png");
+        QCOMPARE(spelt(after.shapes), spelt(before.shapes));
+        QCOMPARE(after.shapes[0].keyClass, "total");
+        QCOMPARE(after.shapes[0].links, {after.shapes[2].id});
     }
 };
 
