@@ -51,31 +51,35 @@ int Arguments::count(const QString& option, int fallback, int largest) const {
 }
 
 QList<QCommandLineOption> Arguments::backendOptions() {
-    return {{"backend", "auto (default), onednn, cuda[:N], opencl[:N] or reference.", "name", "auto"},
-            {"precision", "auto (default) or f32; on the CPU also bf16 and int8, on OpenCL and CUDA f16.", "type"},
-            {"device-memory", "The most memory that OpenCL or CUDA may use, in MiB.", "size"},
-            {"threads", "CPU threads. Default: one for each core.", "count"},
-            {"on-cpu", "Operator types, such as Conv,MatMul, that leave the backend for the next slower one.", "types"},
-            {"no-fusion", "Runs every layer as an operator of its own."}};
+    return {
+        {"backend", "auto (default), onednn, cuda[:N], opencl[:N] or reference.", "name", "auto"},
+        {"precision", "auto (default) or f32; on the CPU also int16, bf16 and int8, on OpenCL and CUDA f16.", "type"},
+        {"device-memory", "The most memory that OpenCL or CUDA may use, in MiB.", "size"},
+        {"threads", "CPU threads. Default: one for each core.", "count"},
+        {"on-cpu", "Operator types, such as Conv,MatMul, that leave the backend for the next slower one.", "types"},
+        {"no-fusion", "Runs every layer as an operator of its own."}};
+}
+
+bool Arguments::leavesPrecisionOpen() const {
+    return !has("precision") || text("precision").toLower() == "auto";
 }
 
 BackendChoice Arguments::backend(const QString& nameOption, const QString& precisionOption) const {
     constexpr int kMostMebibytes = 1 << 24;
-    const QString precision = oneOf(precisionOption, {"auto", "f32", "f16", "bf16", "int8"});
+    const QString precision = oneOf(precisionOption, {"auto", "f32", "f16", "bf16", "int8", "int16"});
     const bool usesHalf = precision == "f16";
     const std::string name = text(nameOption).toLower().toStdString();
     if (!isBackendName(name)) {
         throw UsageError{"there is no backend '" + text(nameOption) + "'; 'glyphscope-cli devices' lists them"};
     }
-    const bool needsCpu = name == "auto" && (precision == "int8" || precision == "bf16");
+    const Precision onCpu = precisionNamed(precision.toStdString()).value_or(Precision::Float32);
+    const bool needsCpu = name == "auto" && onCpu != Precision::Float32;
     return {needsCpu ? "onednn" : name,
             pluginFolder(),
             DeviceOptions{count("threads", 0), count("device-memory", 0, kMostMebibytes), usesHalf},
             {},
             [](const std::string& activity) { showActivity(QString::fromStdString(activity)); },
-            precision == "int8"   ? Precision::Int8
-            : precision == "bf16" ? Precision::BFloat16
-                                  : Precision::Float32};
+            onCpu};
 }
 
 Tuning Arguments::tuning(Tuning base) const {

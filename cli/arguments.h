@@ -29,6 +29,8 @@ public:
     /// False for an option that the command does not have.
     bool has(const QString& option) const { return parser_.optionNames().contains(option); }
     QString text(const QString& option) const { return parser_.value(option); }
+    /// For an option that may be given several times, or not be the command's at all.
+    QStringList texts(const QString& option) const { return has(option) ? parser_.values(option) : QStringList(); }
     QStringList required(const QString& option) const;
     QString oneOf(const QString& option, const QStringList& allowed) const;
     int count(const QString& option, int fallback, int largest = 1024) const;
@@ -36,6 +38,8 @@ public:
     /// The options that the next two read.
     static QList<QCommandLineOption> backendOptions();
     BackendChoice backend(const QString& nameOption = "backend", const QString& precisionOption = "precision") const;
+    /// Whether --precision is absent, or auto.
+    bool leavesPrecisionOpen() const;
     /// `base` with what the flags add.
     Tuning tuning(Tuning base = {}) const;
 

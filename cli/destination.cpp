@@ -1,5 +1,6 @@
 #include "cli/destination.h"
 
+#include "core/export/file_per_input.h"
 #include "core/export/overwrite_check.h"
 #include "core/labels/formats/conventions.h"
 #include "core/labels/label_store.h"
@@ -36,7 +37,10 @@ const OutputFormat& chosenFormat(const Arguments& arguments, Task task, const st
 QList<QCommandLineOption> Destination::optionsFor(Task task) {
     QList<QCommandLineOption> options{
         {"format", "One of " + formatNamesFor(task).join(", ") + ". Default: text.", "format"},
-        {"output", "Where the results go; for png of several pages, a folder. Default: standard output.", "file"},
+        {"output",
+         "Where the results go; for png of several pages, or a document for each input, a folder/. Default: standard "
+         "output.",
+         "file"},
         {"resume", "Goes on with an interrupted run into the same output."}};
     if (readsText(task)) {
         options.append(
@@ -64,8 +68,8 @@ Destination::Destination(const Arguments& arguments, Task task)
     if (format_.isBinary && path_.isEmpty() && printsOnTerminal()) {
         throw UsageError{"--format " + arguments.text("format") + " needs --output FILE"};
     }
-    const QStringList otherKinds{"csv",   "doc", "docx", "hocr", "html", "json",
-                                 "jsonl", "odt", "pdf",  "rtf",  "xls",  "xlsx"};
+    const QStringList otherKinds{"csv", "doc", "docx", "hocr", "html", "json", "jsonl",
+                                 "md",  "odt", "pdf",  "rtf",  "xls",  "xlsx"};
     if (!arguments.has("format") && format_.isBareText && otherKinds.contains(QFileInfo(path_).suffix().toLower())) {
         warn(path_ + ": it gets plain text, whatever its name; --format chooses another kind");
     }
@@ -100,16 +104,19 @@ void Destination::open(const std::vector<Item>& items, const LoadedModel& loaded
         }
     }
     const bool isFolder = QFileInfo(path_).isDir();
-    if (isFolder && format_.pageSuffix == nullptr) {
+    hasFilePerInput_ = format_.isDocument && (isFolder || path_.endsWith('/'));
+    if (hasFilePerInput_) {
+        makeFolder();
+    } else if (isFolder && format_.pageSuffix == nullptr) {
         failOn(path_, ErrorKind::Storage, "this is a folder, and --output needs a file");
     }
     if (namesOwnFile(path_) && needsKeys(items.size())) {
         openJournal(items, loaded.model, run);
     }
-    if (format_.pageSuffix != nullptr && (items.size() > 1 || isFolder)) {
-        if (!QDir().mkpath(path_)) {
-            failOn(path_, ErrorKind::Storage, "this folder cannot be created");
-        }
+    if (hasFilePerInput_) {
+        openFilePerInput(items);
+    } else if (format_.pageSuffix != nullptr && (items.size() > 1 || isFolder)) {
+        makeFolder();
         for (const QString& stem : distinctStemsOf(items)) {
             pageFiles_ << QDir(path_).filePath(stem + format_.pageSuffix);
         }
@@ -117,6 +124,27 @@ void Destination::open(const std::vector<Item>& items, const LoadedModel& loaded
     } else if (!format_.isJournal || !journal_) {
         openWriter(items);
     }
+}
+
+void Destination::makeFolder() const {
+    if (!QDir().mkpath(path_)) {
+        failOn(path_, ErrorKind::Storage, "this folder cannot be created");
+    }
+}
+
+void Destination::openFilePerInput(const std::vector<Item>& items) {
+    std::vector<Item> files;
+    QHash<QString, QString> paths;
+    for (const Item& item : items) {
+        if (!paths.contains(item.path)) {
+            paths.insert(item.path, {});
+            files.push_back({item.path});
+        }
+    }
+    for (std::size_t index = 0; const QString& stem : distinctStemsOf(files)) {
+        paths[files[index++].path] = QDir(path_).filePath(stem + '.' + format_.suffixList().constFirst());
+    }
+    writer_ = makeWriterPerInput(format_, {.task = task_, .items = items}, paths);
 }
 
 void Destination::openJournal(const std::vector<Item>& items, const QString& model, const QString& run) {
@@ -130,7 +158,7 @@ void Destination::openJournal(const std::vector<Item>& items, const QString& mod
 
 void Destination::openWriter(const std::vector<Item>& items) {
 
-    if (namesOwnFile(path_) && (format_.isBinary || QFileInfo(path_).size() > 0)) {
+    if (namesOwnFile(path_) && (format_.isBinary || format_.isDocument || QFileInfo(path_).size() > 0)) {
         replacement_ = std::make_unique<SafeFile>(path_);
     } else {
         output_ = std::make_unique<Output>(path_);
@@ -138,7 +166,12 @@ void Destination::openWriter(const std::vector<Item>& items) {
     const ByteSink sink = [this](const QByteArray& bytes) {
         replacement_ ? replacement_->write(bytes) : output_->write(bytes);
     };
-    writer_ = format_.makeWriter({.task = task_, .items = items, .sink = sink, .isUpright = isUpright_, .form = form_});
+    writer_ = format_.makeWriter({.task = task_,
+                                  .items = items,
+                                  .sink = sink,
+                                  .path = namesOwnFile(path_) ? path_ : QString(),
+                                  .isUpright = isUpright_,
+                                  .form = form_});
 }
 
 Delivery Destination::prepare(PageResult page, std::size_t index) {
@@ -173,6 +206,9 @@ Delivery Destination::repeat(const Item& item, std::size_t index) {
 }
 
 Delivery Destination::prepareOutput(PageResult page, std::size_t index) {
+    if (format_.isDocument) {
+        page = corrected(std::move(page));
+    }
     const QByteArray bytes = writer_->render(page, static_cast<int>(index + 1));
     std::size_t held = bytes.size();
     if (format_.embedsImages) {
@@ -194,12 +230,16 @@ Delivery Destination::prepareOutput(PageResult page, std::size_t index) {
 }
 
 PageResult Destination::corrected(PageResult page) {
+    const std::scoped_lock lock(labelsMutex_);
     if (!labels_ || labels_->folder() != page.item.folder()) {
         auto store = std::make_shared<LabelStore>(page.item.folder());
         store->open();
         labels_ = std::move(store);
     }
     page.turn = labels_->turnOf(page.item).value_or(uprightTurnOf(page).quarters);
+    if (page.layout && (std::lround(page.layout->frame.degrees() / 90) - *page.turn) % 4 != 0) {
+        page.layout.reset(); // A person has turned the page.
+    }
     if (labels_->summaryOf(page.item).state < LabelState::Edited) {
         return page;
     }
@@ -208,14 +248,18 @@ PageResult Destination::corrected(PageResult page) {
 }
 
 bool Destination::finish(bool isComplete) {
-    std::ranges::for_each(writer_ ? writer_->warnings() : QStringList(), warn);
+    const QStringList said = writer_ ? writer_->warnings() : QStringList();
+    std::ranges::for_each(said, warn);
     if (output_) {
         writer_->finish();
         output_->finish();
     } else if (replacement_ && hasPages_) {
         writer_->finish();
         replacement_->commit();
+    } else if (hasFilePerInput_) {
+        writer_->finish();
     }
+    std::ranges::for_each(writer_ ? writer_->warnings().mid(said.size()) : QStringList(), warn);
     if (journal_ && format_.isJournal && !journal_->isEmpty()) {
         journal_->publishAs(path_);
     } else if (journal_ && isComplete) {

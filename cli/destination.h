@@ -8,6 +8,8 @@
 #include "core/fields/form.h"
 #include "core/qt/safe_file.h"
 
+#include <mutex>
+
 namespace glyphscope {
 class LabelStore;
 }
@@ -23,6 +25,7 @@ public:
     /// Checks the flags, and touches no file but that of the zones.
     Destination(const Arguments& arguments, Task task);
 
+    const OutputFormat& format() const { return format_; }
     const std::optional<ZoneSet>& zones() const { return zones_; }
     /// Before open(), if there are zones.
     void setForm(std::shared_ptr<const Form> form) { form_ = std::move(form); }
@@ -50,6 +53,8 @@ public:
 private:
     void openJournal(const std::vector<Item>& items, const QString& model, const QString& run);
     void openWriter(const std::vector<Item>& items);
+    void openFilePerInput(const std::vector<Item>& items);
+    void makeFolder() const;
     /// For all but the journal.
     Delivery prepareOutput(PageResult page, std::size_t index);
     PageResult corrected(PageResult page);
@@ -68,7 +73,9 @@ private:
     std::unique_ptr<SafeFile> replacement_; ///< or else what takes the file's place at the end.
     std::unique_ptr<Journal> journal_;
     std::unique_ptr<ResultWriter> writer_;
+    bool hasFilePerInput_ = false;
     bool hasPages_ = false;
+    std::mutex labelsMutex_;
     std::shared_ptr<LabelStore> labels_; ///< Of the latest page's folder.
 };
 

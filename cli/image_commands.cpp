@@ -3,9 +3,11 @@
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/destination.h"
+#include "cli/document_options.h"
 #include "cli/inputs.h"
 #include "cli/model_options.h"
 #include "cli/profiling.h"
+#include "cli/prompts/prompt_options.h"
 #include "core/batch/run_key.h"
 #include "core/batch/runner.h"
 #include "core/batch/time_estimate.h"
@@ -47,7 +49,8 @@ bool isSmall(const Item& item) {
 class ImageCommand final : public BatchSink {
 public:
     ImageCommand(const Arguments& arguments, Task task)
-        : arguments_(arguments), inputs_(arguments), destination_(arguments, task), profiling_(arguments),
+        : arguments_(arguments), inputs_(arguments), destination_(arguments, task),
+          document_(arguments, destination_.format()), prompts_(arguments), profiling_(arguments),
           // Unless the user says otherwise, a page that is timed has the machine to itself.
           requestedPages_(arguments.count("pages-in-flight", profiling_.isWanted() ? 1 : 0)), model_(arguments, task) {
         batch_.options.batchSize = arguments.count("batch-size", batch_.options.batchSize);
@@ -73,10 +76,13 @@ public:
         }
         const LoadedModel loaded = model_.load();
         batch_.options.settings = model_.settings();
+        prompts_.applyTo(batch_.options, loaded, items.front().pdfSource);
         const QByteArray leftOut = readForm(loaded);
+        batch_.reader = document_.readerOn(loaded.runsOn);
         if (destination_.needsKeys(items.size())) {
             batch_.key =
-                &key_.emplace(digestOfModel(loaded.pipeline->traits) + leftOut, model_.settings(), inputs_.area());
+                &key_.emplace(digestOfModel(loaded.pipeline->traits) + leftOut + document_.key() + prompts_.key(),
+                              batch_.options.settings, inputs_.area());
         }
         destination_.open(items, loaded, key_ ? key_->run() : QString());
         unread_ = std::ranges::count_if(items, [this](const Item& item) { return !destination_.mentions(item); });
@@ -124,7 +130,9 @@ private:
             runBatch(loaded, batch_, *this);
         } catch (const Error& error) {
             batch_.first = delivered_;
-            readAll(model_.moveToCpu(loaded, error));
+            const LoadedModel onCpu = model_.moveToCpu(loaded, error);
+            batch_.reader = document_.readerOn(onCpu.runsOn);
+            readAll(onCpu);
         }
     }
 
@@ -202,6 +210,8 @@ private:
     const Arguments& arguments_;
     Inputs inputs_;
     Destination destination_;
+    DocumentOptions document_;
+    PromptOptions prompts_;
     Profiling profiling_;
     Batch batch_;
     int requestedPages_;
@@ -223,8 +233,8 @@ ExitStatus imageCommand(Arguments& arguments, Task task) {
         QString(infoOf(task).help) +
             "\nAn input is an image, a PDF, a folder with its subfolders, or - for a list of those on standard input.",
         "INPUT...",
-        Destination::optionsFor(task) + Inputs::options() + ModelOptions::optionsFor(task) + own +
-            Profiling::options());
+        Destination::optionsFor(task) + DocumentOptions::optionsFor(task) + PromptOptions::optionsFor(task) +
+            Inputs::options() + ModelOptions::optionsFor(task) + own + Profiling::options());
     return ImageCommand(arguments, task).run();
 }
 

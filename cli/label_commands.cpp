@@ -8,10 +8,12 @@
 namespace glyphscope::cli {
 namespace {
 
-QStringList formatNames() {
+QStringList formatNames(const QString& option) {
     QStringList names;
-    for (const LabelFormat& format : labelFormats()) {
-        names << format.name;
+    for (const LabelFormat& format : allLabelFormats()) {
+        if (option == "to" || format.read != nullptr) {
+            names << format.name;
+        }
     }
     return names;
 }
@@ -19,7 +21,7 @@ QStringList formatNames() {
 /// Also checks that there are two operands, the first a folder.
 const LabelFormat& formatFrom(const Arguments& arguments, const QString& option) {
     arguments.required(option);
-    const LabelFormat& format = labelFormatNamed(arguments.oneOf(option, formatNames()));
+    const LabelFormat& format = labelFormatNamed(arguments.oneOf(option, formatNames(option)));
     if (arguments.operands().size() != 2) {
         throw UsageError{"name the folder of images, and then where the labels " +
                          QString(option == "to" ? "go" : "are")};
@@ -46,6 +48,7 @@ ExportOptions exportOptionsFrom(const Arguments& arguments) {
     options.leastState = stateNamed(arguments.oneOf("include", {"confirmed", "edited", "predicted"}));
     options.model = arguments.text("model");
     options.usesUprightBoxes = arguments.has("boxes");
+    options.leavesOutKeyPoints = arguments.has("no-key-points");
     options.longestText = arguments.count("max-text-length", ExportOptions::kUsualLongestText, 100'000);
     bool isNumber = false;
     options.validationShare = arguments.text("validation").toDouble(&isNumber) / 100;
@@ -64,7 +67,7 @@ ExitStatus importCommand(Arguments& arguments) {
     arguments.parse(
         "Reads another tool's labels into the folder's glyphscope.sqlite. SOURCE is a file or a folder.",
         "FOLDER SOURCE",
-        {{"from", "One of " + formatNames().join(", ") + ".", "format"},
+        {{"from", "One of " + formatNames("from").join(", ") + ".", "format"},
          {"overwrite", "Replaces the labels of images that are edited or confirmed."},
          {"frame", "upright, or stored if the labels ignore the images' EXIF orientation.", "frame", "upright"},
          {"voc-origin", "The number of VOC's first pixel: auto, 0 or 1.", "origin", "auto"}});
@@ -82,12 +85,13 @@ ExitStatus exportCommand(Arguments& arguments) {
         "Writes the folder's labels for training or for another tool. TARGET is a file for coco and jsonl, and else a "
         "folder.",
         "FOLDER TARGET",
-        {{"to", "One of " + formatNames().join(", ") + ".", "format"},
+        {{"to", "One of " + formatNames("to").join(", ") + ".", "format"},
          {"include", "confirmed (default); edited adds those; predicted adds a model's results too.", "state",
           "confirmed"},
          {"model", "Whose predictions; the latest by default.", "model"},
          {"validation", "The percentage of images set aside for validation; 20 by default.", "percent", "20"},
          {"boxes", "Writes every shape as its upright box."},
+         {"no-key-points", "Leaves key points out, so that a yolo set keeps its outlines."},
          {"dict", "For ppocr: the recogniser's dictionary, in place of the labels' characters.", "file"},
          {"max-text-length", "For ppocr: as in the training config; 25 by default.", "count"},
          {"overwrite", "Replaces files without asking."}});

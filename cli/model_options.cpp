@@ -5,6 +5,7 @@
 #include "core/models/saved_models.h"
 #include "core/qt/qt_strings.h"
 #include "core/runtime/backend.h"
+#include "core/vision/open_vocabulary/queries.h"
 
 #include <QThread>
 
@@ -12,7 +13,7 @@ namespace glyphscope::cli {
 namespace {
 
 QString valueNameOf(const SettingInfo::Range& range) {
-    constexpr std::array kNames{"number", "count", "a,b,c", "choice"};
+    constexpr std::array kNames{"number", "count", "a,b,c", "choice", "words"};
     return kNames.at(static_cast<std::size_t>(range.kind));
 }
 
@@ -59,7 +60,7 @@ QList<QCommandLineOption> ModelOptions::optionsFor(std::optional<Task> task) {
     }
     options.append({"weights", "The network's weights, if they lie elsewhere.", "file"});
     for (const SettingInfo& setting : allSettings()) {
-        if (!task || std::ranges::count(setting.kinds, infoOf(*task).finds) > 0) {
+        if (task ? std::ranges::count(setting.kinds, infoOf(*task).finds) > 0 : !setting.kinds.empty()) {
             const std::string choices = setting.range.choices.empty() ? "" : listed(setting.range.choices) + ". ";
             options.append({setting.key, QString::fromStdString(choices + setting.help), valueNameOf(setting.range)});
         }
@@ -96,7 +97,7 @@ ModelOptions::ModelOptions(const Arguments& arguments, std::optional<Task> task)
 }
 
 void ModelOptions::takeFastestPrecisionByDefault() {
-    if (!arguments_.has("precision") || arguments_.text("precision").toLower() == "auto") {
+    if (arguments_.leavesPrecisionOpen()) {
         backend_.precision.reset();
     }
 }
@@ -173,6 +174,10 @@ LoadedModel ModelOptions::loadOn(const std::shared_ptr<Backend>& backend, const 
 LoadedModel ModelOptions::load() {
     const ModelStore store;
     const bool usesSaved = arguments_.has("saved-settings");
+    const bool seeks = arguments_.has("find") || arguments_.has("example");
+    if (seeks && choice_.model.isEmpty() && task_ != Task::Segmentation) {
+        choice_.model = store.defaultModelForWords().name;
+    }
     if (usesSaved && !choice_.model.isEmpty()) {
         choice_.completeFrom(savedModel(choice_.model).parts);
     }
@@ -184,6 +189,10 @@ LoadedModel ModelOptions::load() {
     }
     warnOfStandIn(loaded, store);
     const ModelTraits& traits = loaded.pipeline->traits;
+    if (seeks && !findsByWords(traits)) {
+        failOn(loaded.model, ErrorKind::Unsupported,
+               "it knows only its own classes, so it takes no --find or --example");
+    }
     for (const auto& [key, value] : settings_.values()) {
         if (!traits.settings.has(key)) {
             warn(QString::fromStdString(join("--", key, " does not apply to this ", traits.kind)));
@@ -235,7 +244,7 @@ void ModelOptions::printSettings(const LoadedModel& loaded, const Backend& backe
         rows.append({"word list", fromPath(list)});
     }
     for (const SettingInfo& setting : allSettings()) {
-        if (settings_.has(setting.key)) {
+        if (settings_.has(setting.key) && !setting.kinds.empty()) {
             rows.append({setting.key, QString::fromStdString(settings_.values().at(setting.key))});
         }
     }

@@ -12,10 +12,18 @@ namespace {
 void list(const ModelStore& store) {
     constexpr std::array kStates{"not downloaded", "partly downloaded", "downloaded", "system"};
     QList<QStringList> rows{{"NAME", "STATE", "SIZE", "TASK", "FOR"}};
-    for (const ModelEntry& entry : store.entries()) {
+    const auto add = [&](const ModelEntry& entry, const char* task) {
         rows.append({entry.name, kStates.at(static_cast<std::size_t>(entry.state)),
-                     QLocale::c().formattedDataSize(entry.bytes, 1, QLocale::DataSizeSIFormat),
-                     infoOf(entry.task).command, entry.description});
+                     QLocale::c().formattedDataSize(entry.bytes, 1, QLocale::DataSizeSIFormat), task,
+                     entry.description});
+    };
+    for (const ModelEntry& entry : store.entries()) {
+        add(entry, infoOf(entry.task).command);
+    }
+    for (const StructureRole role : {StructureRole::Layout, StructureRole::Table}) {
+        for (const ModelEntry& entry : store.entries(role)) {
+            add(entry, nameOf(role));
+        }
     }
     for (const QString& name : pairingNames()) {
         rows.append({name, "pairing", "-", infoOf(Task::Text).command, "Put together in the window"});

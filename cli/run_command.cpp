@@ -27,7 +27,11 @@ ExitStatus runCommand(Arguments& arguments) {
     const QString model = arguments.required("model").back();
     const QStringList inputFiles = arguments.required("input");
     const QDir folder(arguments.required("output-dir").back());
-    const std::shared_ptr<Backend> backend = openBackendWithWarning(arguments.backend());
+    BackendChoice choice = arguments.backend();
+    if (arguments.leavesPrecisionOpen()) {
+        choice.precision.reset(); // With nothing to check by, that is f32 unless the network is quantised.
+    }
+    const std::shared_ptr<Backend> backend = openBackendWithWarning(choice);
     backend->tuning = tuning;
 
     Tensors inputs;

@@ -123,9 +123,9 @@ private Q_SLOTS:
         QCOMPARE(ocr("scans --output r.txt --resume").status, 0);
         VERIFY_CONTAINS(readBytes(path("r.txt")), "Kept");
 
-        writeBytes(path("r.jsonl"), QByteArray(old).replace(R"("ocr")", R"("segment")"));
+        writeBytes(path("r.jsonl"), QByteArray(old).replace(R"("ocr")", R"("translate")"));
         VERIFY_CONTAINS(ocr("scans --format jsonl --output r.jsonl --resume").errors, "line 1 is not a result");
-        VERIFY_CONTAINS(cli({"import", "scans", "--from", "jsonl", "r.jsonl"}, folder_->path()).errors, "'segment'");
+        VERIFY_CONTAINS(cli({"import", "scans", "--from", "jsonl", "r.jsonl"}, folder_->path()).errors, "'translate'");
     }
 
     void resumesFromAnotherWorkingFolder() {

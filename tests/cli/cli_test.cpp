@@ -153,6 +153,7 @@ private Q_SLOTS:
         row("ocr --help", 0, "--threshold");
         row("run -h", 0, "--output-dir");
         row("devices", 0, "onednn +usable +CPU");
+        row("models list", 0, "PP-DocLayoutV3 +not downloaded +130.5 MB +layout(.|\n)*SLANet-plus .* table ");
         row("models", 0, "PP-OCRv6-small +not downloaded(.|\n)*tessdata:eng +system");
         row("", 2, "name a command");
         row("read a.png", 2, "no command 'read'");
