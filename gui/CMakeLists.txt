@@ -1,7 +1,7 @@
 # A library, so that the tests drive the very window that users get.
 add_library(glyphscope_gui STATIC)
-add_sources(glyphscope_gui canvas/*.cpp classes/*.cpp commands/*.cpp devices/*.cpp fields/*.cpp help/*.cpp images/*.cpp jobs/*.cpp
-    labels/*.cpp models/*.cpp profile/*.cpp quality/*.cpp results/*.cpp state/*.cpp text/*.cpp widgets/*.cpp
+add_sources(glyphscope_gui canvas/*.cpp classes/*.cpp commands/*.cpp devices/*.cpp document/*.cpp fields/*.cpp help/*.cpp
+    images/*.cpp jobs/*.cpp labels/*.cpp models/*.cpp profile/*.cpp quality/*.cpp results/*.cpp state/*.cpp text/*.cpp widgets/*.cpp
     folder_dialogs.cpp main_window.cpp)
 set_target_properties(glyphscope_gui PROPERTIES AUTOMOC ON)
 target_link_libraries(glyphscope_gui PUBLIC glyphscope_core glyphscope_backends Qt6::Widgets PRIVATE Qt6::DBus Qt6::Network Qt6::Svg)

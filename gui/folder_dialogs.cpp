@@ -2,6 +2,7 @@
 
 #include "gui/canvas/canvas.h"
 #include "gui/classes/class_dialog.h"
+#include "gui/classes/skeleton_dialog.h"
 #include "gui/labels/label_controls.h"
 #include "gui/quality/quality_dialog.h"
 
@@ -20,6 +21,11 @@ void connectFolderDialogs(QMainWindow& window, LabelControls& labels, Canvas& ca
         dialog->open();
     });
 
+    QObject::connect(labels.actions().editSkeleton, &QAction::triggered, &labels, [&] {
+        auto* dialog = new SkeletonDialog(labels.editor(), &window);
+        dialog->setAttribute(Qt::WA_DeleteOnClose);
+        dialog->open();
+    });
     const auto quality = std::make_shared<QPointer<QualityDialog>>();
     const auto showFault = [&](const Item& item, const Evaluation::Fault& fault) {
         labels.showShape(item, fault.shape);

@@ -4,10 +4,12 @@
 #include "core/results/page_text.h"
 #include "gui/canvas/canvas.h"
 #include "gui/classes/class_dialog.h"
+#include "gui/classes/skeleton_dialog.h"
 #include "gui/commands/keymap.h"
 #include "gui/commands/shortcut_sheet.h"
 #include "gui/devices/backend_controls.h"
 #include "gui/devices/backend_picker.h"
+#include "gui/document/document_panel.h"
 #include "gui/fields/zone_panel.h"
 #include "gui/folder_dialogs.h"
 #include "gui/help/help_commands.h"
@@ -112,6 +114,7 @@ MainWindow::MainWindow(const ModelStore& store, const std::filesystem::path& plu
     // It follows the workbench.
     connect(&profiler(), &Profiler::changed, this, &MainWindow::refresh);
     connect(&labeller(), &Labeller::changed, this, &MainWindow::refresh);
+    connect(tabs_, &QTabWidget::currentChanged, this, &MainWindow::refresh);
     connect(&workbench_, &Workbench::progressed, this, &MainWindow::showProgress);
     restoreSettings();
     refresh();
@@ -124,6 +127,7 @@ MainWindow::~MainWindow() {
     profile_.reset();
     delete findChild<ModelQuestions*>();
     delete findChild<ClassDialog*>();
+    delete findChild<SkeletonDialog*>();
     delete findChild<QualityDialog*>();
     delete tabs_;
     delete takeCentralWidget();
@@ -207,8 +211,9 @@ QWidget* MainWindow::buildViews() {
     connect(&text->list(), &QListView::doubleClicked, edits.editText, &QAction::trigger);
     connect(canvas_, &Canvas::activated, edits.editText, &QAction::trigger);
     auto* side = new QSplitter(Qt::Vertical);
+    document_ = new DocumentPanel(labels_->editor(), *canvas_, actions_, *labelNotice_);
     tabs_ = new TextTabs(labels_->editor(), *canvas_, actions_, *labelNotice_, lists_,
-                         new ZonePanel(labels_->editor(), *canvas_, *labelNotice_));
+                         new ZonePanel(labels_->editor(), *canvas_, *labelNotice_), document_);
     side->addWidget(tabs_);
     side->addWidget(new SettingsPanel(workbench_.model(), actions_.showSettings));
     side->setHandleWidth(1);
@@ -273,6 +278,12 @@ void MainWindow::connectFileActions() {
     connect(actions_.copy, &QAction::triggered, this, &MainWindow::copyText);
     connect(actions_.copyParagraphs, &QAction::triggered, this, [this] { copyPage(paragraphText); });
     connect(actions_.copyLayout, &QAction::triggered, this, [this] { copyPage(layoutText); });
+    connect(actions_.copyDocument, &QAction::triggered, this, [this] {
+        tabs_->setCurrentWidget(document_);
+        document_->copy(true);
+    });
+    connect(document_, &DocumentPanel::copied, this,
+            [this](const QString& summary) { statusBar()->showMessage(summary, kMessageMilliseconds); });
     connect(&workbench_.images(), &OpenImages::openFailed, this,
             [this](const QString& message) { notice_->present({message}); });
     connect(&workbench_.images(), &OpenImages::opened, this, [this](const QStringList& paths) {
@@ -290,6 +301,7 @@ void MainWindow::connectFileActions() {
 }
 
 void MainWindow::connectSources() {
+    connect(labels_.get(), &LabelControls::modelWanted, this, &MainWindow::chooseModel);
     connect(labels_->actions().paste, &QAction::triggered, this, [this] {
         if (!labeller().isOn()) {
             sources_->paste();
@@ -364,7 +376,7 @@ void MainWindow::refresh() {
     showProgress();
     const bool isLabelling = labeller().isOn();
     lists_->setCurrentIndex(isLabelling ? 1 : 0);
-    canvas_->setBoxesVisible(actions_.showBoxes->isChecked() && !isLabelling);
+    canvas_->setBoxesVisible(actions_.showBoxes->isChecked() && !isLabelling && tabs_->currentWidget() != document_);
     canvas_->setMessage(page != nullptr ? page->error : QString());
     setWindowTitle(page != nullptr ? plainTitle(page->item.shortName()) : QString());
 
@@ -378,7 +390,7 @@ void MainWindow::refresh() {
     for (QAction* action : {actions_.zoomIn, actions_.zoomOut, actions_.fit, actions_.actualSize, actions_.showBoxes}) {
         action->setEnabled(page != nullptr);
     }
-    for (QAction* action : {actions_.copyParagraphs, actions_.copyLayout}) {
+    for (QAction* action : {actions_.copyParagraphs, actions_.copyLayout, actions_.copyDocument}) {
         action->setEnabled(actions_.copy->isEnabled() && readsText(workbench_.view().regions().task()));
     }
     actions_.nameFor(workbench_.model().traits().task);
@@ -454,6 +466,10 @@ void MainWindow::copyPage(QString (*arrange)(std::span<const Region>)) {
 void MainWindow::copyText() {
     if (labeller().isOn()) {
         return; // Shapes are copied with their texts.
+    }
+    if (tabs_->currentWidget() == document_) {
+        document_->copy(false);
+        return;
     }
     if (const QString words = tabs_->shown().selectedText(); !words.isEmpty()) {
         QGuiApplication::clipboard()->setText(words);

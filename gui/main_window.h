@@ -16,6 +16,7 @@ namespace glyphscope::gui {
 
 class BackendControls;
 class Canvas;
+class DocumentPanel;
 class ImagePanel;
 class ImageSources;
 class Keymap;
@@ -89,6 +90,7 @@ private:
     NoticeBar* labelNotice_; ///< Apart, so that news about a model never hides that a change was not saved.
     QStackedWidget* lists_;
     TextTabs* tabs_ = nullptr;
+    DocumentPanel* document_ = nullptr;
     std::unique_ptr<LabelControls> labels_;
     std::unique_ptr<ImageSources> sources_;
     std::unique_ptr<ResultSaver> saver_;

@@ -1,6 +1,8 @@
 #include "gui/canvas/region_painter.h"
 
 #include "core/labels/outlines.h"
+#include "core/labels/predictions.h"
+#include "gui/canvas/object_painter.h"
 
 #include <QPainter>
 
@@ -83,7 +85,17 @@ void paintRegions(QPainter& painter, const RegionListModel& model, const QTransf
             continue;
         }
         const Emphasis emphasis = emphasisOf(row);
-        paintBox(painter, regions[row], model, outline, emphasis);
+        if (const auto* masked = std::get_if<MaskOutline>(&regions[row].outline)) {
+            paintMask(painter, masked->mask, toWidget, view, model.colourOf(regions[row]),
+                      emphasis == Emphasis::None ? 70 : 120);
+        } else {
+            paintBox(painter, regions[row], model, outline, emphasis);
+        }
+        if (const auto* pose = std::get_if<KeyPointOutline>(&regions[row].outline)) {
+            const Annotation posed = annotationOf(regions[row], 0);
+            paintKeyPoints(painter, posed.geometry.as<KeyPointShape>()->keyPoints,
+                           Skeleton::usualFor(std::ssize(pose->points)), toWidget, model.colourOf(regions[row]));
+        }
         if (findsObjects(model.task()) && (emphasis != Emphasis::None || bounds.height() >= Tags::kSmallestBox)) {
             labelled.insert(emphasis != Emphasis::None ? labelled.begin() : labelled.end(), row);
         }

@@ -48,6 +48,26 @@ void ClassEditor::rename(const QString& step, const QStringList& from, const QSt
     recount();
 }
 
+void ClassEditor::setSkeleton(const QString& name, const Skeleton& skeleton) {
+    editor_.applyToMany(tr("skeleton"), {row_}, [&](FolderEdit& edit) {
+        const ClassSet before = classesWithColours();
+        (edit.classes[store_.get()] = before).skeletons[name] = skeleton;
+        for (const Item& item : labelledItems()) {
+            const ImageLabels own = workbench_.images().storeSync().openLabels()->documentOf(item).labels();
+            ImageLabels labels = own;
+            for (Annotation& shape : labels.shapes) {
+                if (const auto* posed = shape.geometry.as<KeyPointShape>(); posed != nullptr && shape.label == name) {
+                    shape.geometry =
+                        posed->reordered(before.skeletonOf(name, posed->keyPoints.size()).placesIn(skeleton));
+                }
+            }
+            if (labels != own) {
+                edit.labels.emplace_back(item, labels);
+            }
+        }
+    });
+}
+
 void ClassEditor::change(const QString& step, const std::function<void(ClassSet&)>& edit) {
     const ClassSet before = classes();
     editor_.applyToMany(step, {row_}, [&](FolderEdit& all) { edit(all.classes[store_.get()] = classesWithColours()); });

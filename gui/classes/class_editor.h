@@ -32,6 +32,8 @@ public:
 
     /// As ClassSet::rename(), for each of `from`.
     void rename(const QString& step, const QStringList& from, const QString& to);
+    /// Key points follow their names. Those of a name that is gone are dropped, unless a new name has taken its place.
+    void setSkeleton(const QString& name, const Skeleton& skeleton);
     /// For what leaves the images alone.
     void change(const QString& step, const std::function<void(ClassSet&)>& edit);
     void recount();

@@ -49,12 +49,14 @@ Actions::Actions(QMainWindow& window) {
     copy = addCommand(edit, "copy", tr("&Copy"), {QKeySequence::Copy}, "copy");
     copyParagraphs = addCommand(edit, "copyParagraphs", tr("Copy as paragrap&hs"));
     copyLayout = addCommand(edit, "copyLayout", tr("Copy with the la&yout"));
+    copyDocument = addCommand(edit, "copyDocument", tr("Copy as a d&ocument"));
     selectAll = addCommand(edit, "selectAll", tr("Select &all"), {QKeySequence::SelectAll});
     edit->addSeparator();
     find = addCommand(edit, "find", tr("F&ind in the folder"), {tr("Ctrl+F"), tr("Ctrl+Shift+F")});
     replace = addCommand(edit, "replace", tr("Find and re&place"), {tr("Ctrl+H"), tr("Ctrl+Shift+H")});
 
     labels = window.menuBar()->addMenu(tr("&Labels"));
+    blocks = window.menuBar()->addMenu(tr("&Blocks"));
 
     QMenu* reading = window.menuBar()->addMenu(tr("&Model"));
     read = addCommand(reading, "read", tr("&Run on this image"), {tr("Ctrl+R"), tr("F5")}, "read");
@@ -68,6 +70,7 @@ Actions::Actions(QMainWindow& window) {
     openModel = addCommand(reading, "openModel", tr("Open a model &file…"));
     openModelFolder = addCommand(reading, "openModelFolder", tr("Open a model f&older…"));
     pairStages = addCommand(reading, "pairStages", tr("&Pair text stages…"));
+    documentModels = reading->addMenu(tr("For do&cuments"));
     reading->addSeparator();
     showSettings = addCommand(reading, "showSettings", tr("Se&ttings"), {tr("Ctrl+,")}, "settings");
     showSettings->setCheckable(true);
@@ -90,6 +93,7 @@ Actions::Actions(QMainWindow& window) {
     view->addSeparator();
     showText = addCommand(view, "showText", tr("Te&xt in paragraphs"), {tr("Ctrl+2")});
     showFields = addCommand(view, "showFields", tr("Fiel&ds of a form"), {tr("Ctrl+3")});
+    showDocument = addCommand(view, "showDocument", tr("Page as a do&cument"), {tr("Ctrl+4")});
     showBoxes = addCommand(view, "showBoxes", tr("Show &boxes"), {tr("Ctrl+B")}, "boxes");
     showBoxes->setCheckable(true);
     showBoxes->setChecked(true);

@@ -35,6 +35,8 @@ public:
 
     QMenu* edit;
     QMenu* labels;
+    QMenu* blocks;
+    QMenu* documentModels;
     QAction* openImages;
     QAction* openFolder;
     QAction* openSample;
@@ -50,6 +52,7 @@ public:
     QAction* copy;
     QAction* copyParagraphs;
     QAction* copyLayout;
+    QAction* copyDocument;
     QAction* selectAll;
     QAction* find;
     QAction* replace;
@@ -79,6 +82,7 @@ public:
     QAction* showBoxes;
     QAction* showText;
     QAction* showFields;
+    QAction* showDocument;
     QActionGroup* themes; ///< In the order of Theme.
     QAction* toggleTheme;
     QAction* showManual;

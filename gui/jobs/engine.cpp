@@ -80,7 +80,9 @@ public:
                 .traits = traits,
                 .stamp = stampOf(traits.files),
                 .precision = loaded.precision,
-                .digest = digestOfModel(traits)};
+                .digest = digestOfModel(traits),
+                .pipeline = loaded.pipeline,
+                .backend = loaded.runsOn};
     }
 
     PageResult read(const ReadJob& job, const Report& report, const std::stop_token& stop) const {

@@ -23,6 +23,9 @@ struct ModelSummary {
     QByteArray stamp{}; ///< See stampOf().
     QString precision{};
     QByteArray digest{}; ///< See digestOfModel().
+    /// For work on other threads, which must not keep them from being unloaded for long.
+    std::weak_ptr<Pipeline> pipeline{};
+    std::weak_ptr<Backend> backend{};
 };
 
 struct ReadJob {

@@ -5,6 +5,7 @@
 #include <thread>
 
 #include <QCoreApplication>
+#include <mutex>
 
 namespace glyphscope::gui {
 

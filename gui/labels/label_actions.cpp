@@ -38,6 +38,10 @@ LabelActions::LabelActions(const Actions& window) : general(window), toolGroup(n
     moveUp = addCommand(arrange, "moveUp", tr("Move &up in the list"), {tr("Alt+Up")});
     moveDown = addCommand(arrange, "moveDown", tr("Move &down in the list"), {tr("Alt+Down")});
     sort = addCommand(arrange, "sort", tr("&Sort into reading order"), {tr("Ctrl+Shift+B")});
+    arrange->addSeparator();
+    group = addCommand(arrange, "group", tr("&Group"), {tr("G")});
+    ungroup = addCommand(arrange, "ungroup", tr("Ungr&oup"), {tr("Shift+G")});
+
     labelling = addCommand(labels, "labelling", tr("&Edit labels"), {tr("Ctrl+J")}, "edit");
     QMenu* tools = labels->addMenu(tr("&Tool"));
     for (const ToolInfo& tool : allTools()) {
@@ -48,6 +52,7 @@ LabelActions::LabelActions(const Actions& window) : general(window), toolGroup(n
     select = tools->actions().constFirst();
     QMenu* classes = labels->addMenu(tr("Cl&ass"));
     editClasses = addCommand(labels, "editClasses", tr("Mana&ge the classes…"), {tr("Ctrl+Shift+M")});
+    addObjectMenus(labels);
     labels->addSeparator();
     confirm = addCommand(labels, "confirm", tr("&Confirm and go on"), {tr("Ctrl+Return"), tr("Ctrl+Enter")});
     confirmEmpty = addCommand(labels, "confirmEmpty", tr("Confirm as e&mpty and go on"), {tr("Ctrl+Shift+Del")});
@@ -89,12 +94,42 @@ LabelActions::LabelActions(const Actions& window) : general(window), toolGroup(n
     }
 }
 
+void LabelActions::addObjectMenus(QMenu* labels) {
+    QMenu* outlines = labels->addMenu(tr("&Outlines and masks"));
+    offerNext = addCommand(outlines, "offerNext", tr("&Next outline or key point"), {tr("C")});
+    keepOutline = addCommand(outlines, "keepOutline", tr("&Keep the outline"), {tr("F")});
+    clearClicks = addCommand(outlines, "clearClicks", tr("&Clear the clicks"));
+    excludeClicks = addCommand(outlines, "excludeClicks", tr("Clicks e&xclude"));
+    outlines->addSeparator();
+    largerBrush = addCommand(outlines, "largerBrush", tr("&Larger brush"), {tr("+"), tr("=")});
+    smallerBrush = addCommand(outlines, "smallerBrush", tr("S&maller brush"), {tr("-")});
+    outlines->addSeparator();
+    outlineSelected =
+        addCommand(outlines, "outlineSelected", tr("Turn the &selected boxes into outlines"), {tr("Shift+I")});
+    outlineFolder = addCommand(outlines, "outlineFolder", tr("Turn &all images' boxes into outlines"));
+    outlineModels = outlines->addMenu(tr("Outline &with"));
+    QMenu* find = labels->addMenu(tr("&Find objects"));
+    findByWords = addCommand(find, "findByWords", tr("By &words…"), {tr("Ctrl+Shift+I")});
+    findLikeSelected = addCommand(find, "findLikeSelected", tr("&Like the selected ones"), {tr("Ctrl+Shift+L")});
+    forgetExamples = addCommand(find, "forgetExamples", tr("&Forget the examples"));
+    QMenu* keys = labels->addMenu(tr("&Key points and links"));
+    editSkeleton = addCommand(keys, "editSkeleton", tr("Edit the class's &skeleton…"));
+    toggleHidden = addCommand(keys, "toggleHidden", tr("Mark the key point as &hidden or seen"), {tr("Shift+H")});
+    keys->addSeparator();
+    editKeyClass = addCommand(keys, "editKeyClass", tr("Set the lines' &key class"), {tr("Shift+K")});
+    unlink = addCommand(keys, "unlink", tr("&Remove the lines' links"), {tr("Shift+J")});
+    showLinks = addCommand(keys, "showLinks", tr("Show the &links"));
+    excludeClicks->setCheckable(true);
+    showLinks->setCheckable(true);
+}
+
 void LabelActions::nameFor(bool isText) const {
     editText->setText(isText ? tr("&Edit the text or class") : tr("&Edit the class"));
     unreadable->setText(isText ? tr("Mark as unreada&ble") : tr("Mark as not to &be counted"));
     split->setText(isText ? tr("&Split the line") : tr("&Split the box"));
     sort->setText(isText ? tr("&Sort into reading order") : tr("&Sort from the top left"));
-    for (QAction* action : {recognise, turnTextLeft, turnTextRight, general.copyParagraphs, general.copyLayout}) {
+    for (QAction* action :
+         {recognise, turnTextLeft, turnTextRight, general.copyParagraphs, general.copyLayout, general.copyDocument}) {
         action->setVisible(isText);
     }
 }
@@ -121,8 +156,9 @@ void LabelActions::attachTo(QWidget& view) const {
         line->setSeparator(true);
         return line;
     };
-    view.addActions({editText, recognise, unreadable, split, merge, turnTextLeft, turnTextRight, separator(), cut,
-                     general.copy, paste, duplicate, remove});
+    view.addActions({editText, recognise, unreadable, split, merge, turnTextLeft, turnTextRight, separator(), group,
+                     ungroup, outlineSelected, findLikeSelected, separator(), cut, general.copy, paste, duplicate,
+                     remove});
     view.setContextMenuPolicy(Qt::ActionsContextMenu);
 }
 

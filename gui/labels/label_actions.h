@@ -65,8 +65,32 @@ public:
     QAction* showQuality;
     QAction* importLabels;
     QAction* exportLabels;
+    QAction* group;
+    QAction* ungroup;
+
+    QAction* offerNext;
+    QAction* keepOutline;
+    QAction* clearClicks;
+    QAction* excludeClicks;
+    QAction* largerBrush;
+    QAction* smallerBrush;
+    QAction* outlineSelected;
+    QAction* outlineFolder;
+    QMenu* outlineModels;
+    QAction* findByWords;
+    QAction* findLikeSelected;
+    QAction* forgetExamples;
+    QAction* editSkeleton;
+    QAction* toggleHidden;
+    QAction* editKeyClass;
+    QAction* unlink;
+    QAction* showLinks;
+
     QActionGroup* toolGroup; ///< One for each of allTools().
     QList<QAction*> digits;  ///< The first is for lines of text, and the others for the first nine classes.
+
+private:
+    void addObjectMenus(QMenu* labels);
 };
 
 } // namespace glyphscope::gui

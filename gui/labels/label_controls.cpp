@@ -5,6 +5,7 @@
 #include "gui/images/image_panel.h"
 #include "gui/labels/editing/line_editor.h"
 #include "gui/labels/folder_search.h"
+#include "gui/labels/objects/tool_options.h"
 #include "gui/labels/shape_panel.h"
 #include "gui/labels/tools/label_layer.h"
 #include "gui/labels/transfer/transfer_dialog.h"
@@ -33,7 +34,9 @@ LabelControls::LabelControls(QMainWindow& window, Workbench& workbench, const Ac
     : window_(window), workbench_(workbench), canvas_(canvas), notice_(notice), labeller_(workbench), actions_(actions),
       layer_(new LabelLayer(labeller_, canvas)), shapeCommands_(editor_, *layer_, actions_),
       reviewCommands_(editor_, *layer_, canvas, actions_), storageNotices_(labeller_, notice, window),
-      panel_(new ShapePanel(labeller_, actions_)), search_(new FolderSearch(workbench)), hint_(plainLabel()) {
+      options_(new ToolOptions(labeller_, *layer_, actions_)), objectCommands_(labeller_, *layer_, actions_),
+      outlineCommands_(editor_, actions_, notice), findCommands_(labeller_, actions_, notice, window),
+      panel_(new ShapePanel(labeller_, actions_, options_)), search_(new FolderSearch(workbench)), hint_(plainLabel()) {
     hint_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     hint_->setIndent(8);
     window.statusBar()->addWidget(hint_, 1);
@@ -76,6 +79,8 @@ void LabelControls::connectTools() {
                 [this, digit] { labeller_.chooseClass(labeller_.classes().value(digit - 1)); });
     }
     connect(panel_, &ShapePanel::classChosen, this, [this] { canvas_.setFocus(); });
+    connect(options_, &ToolOptions::chosen, this, [this] { canvas_.setFocus(); });
+    connect(&findCommands_, &FindCommands::modelWanted, this, &LabelControls::modelWanted);
     connect(&panel_->list(), &QListView::clicked, this, [this](const QModelIndex& row) {
         if (QGuiApplication::keyboardModifiers() == Qt::NoModifier) {
             layer_->goTo(row.row(), true);
@@ -84,7 +89,7 @@ void LabelControls::connectTools() {
     });
     connect(&labeller_.selection(), &QItemSelectionModel::currentChanged, this, [this](const QModelIndex& row) {
         if (row.isValid() && panel_->list().hasFocus()) {
-            canvas_.reveal(labeller_.shapes().shapes()[row.row()].geometry.outline().boundingRect());
+            canvas_.reveal(labeller_.shapes().shapes()[row.row()].geometry.bounds());
         }
     });
 }

@@ -2,6 +2,9 @@
 
 #include "core/labels/formats/formats.h"
 #include "gui/labels/editing/folder_editor.h"
+#include "gui/labels/objects/find_commands.h"
+#include "gui/labels/objects/object_commands.h"
+#include "gui/labels/objects/outline_commands.h"
 #include "gui/labels/review_commands.h"
 #include "gui/labels/shape_commands.h"
 #include "gui/labels/storage_notices.h"
@@ -17,6 +20,7 @@ namespace glyphscope::gui {
 class FolderSearch;
 class ImagePanel;
 class ShapePanel;
+class ToolOptions;
 
 /// Labelling in the window: makes its views and connects its commands. The window lays the views out, and must
 /// delete them first.
@@ -35,6 +39,9 @@ public:
     ShapePanel& panel() const { return *panel_; }
     /// Turns labelling on, and selects a shape of an image.
     void showShape(const Item& item, qint64 shape);
+
+Q_SIGNALS:
+    void modelWanted(const QString& name);
 
 private:
     void connectTools();
@@ -61,6 +68,10 @@ private:
     ShapeCommands shapeCommands_;
     ReviewCommands reviewCommands_;
     StorageNotices storageNotices_;
+    ToolOptions* options_;
+    ObjectCommands objectCommands_;
+    OutlineCommands outlineCommands_;
+    FindCommands findCommands_;
     ShapePanel* panel_;
     FolderSearch* search_;
     QLabel* hint_;

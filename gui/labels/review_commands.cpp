@@ -38,6 +38,7 @@ ReviewCommands::ReviewCommands(FolderEditor& editor, LabelLayer& layer, Canvas& 
     actions.confirm->setAutoRepeat(false);
     actions.confirmEmpty->setAutoRepeat(false);
     connect(&labeller_, &Labeller::changed, this, &ReviewCommands::refresh);
+    connect(&labeller_, &Labeller::toolChanged, this, &ReviewCommands::refresh);
     connect(&workbench_.view(), &ResultView::changed, this, &ReviewCommands::refresh);
     connect(&workbench_.images(), &OpenImages::aboutToLeave, this, [this] { visited_ = {}; });
     refresh();
@@ -48,7 +49,7 @@ void ReviewCommands::refresh() {
     const bool canEdit = labeller_.canEdit();
     const LabelState state = labeller_.labels().state;
     // A quick hand must not confirm an image as empty while the model is still reading it.
-    all.confirm->setEnabled(canEdit && state != LabelState::New);
+    all.confirm->setEnabled(canEdit && (state != LabelState::New || layer_.tool().hasFinished()));
     all.confirmEmpty->setEnabled(canEdit);
     all.reopen->setEnabled(canEdit && state == LabelState::Confirmed);
     for (QAction* action : {all.confirmSelected, all.reopenSelected, all.discardSelected}) {
@@ -88,6 +89,13 @@ void ReviewCommands::setStateOfSelected(LabelState state) {
 }
 
 void ReviewCommands::confirm(bool empties) {
+    if (!empties && layer_.tool().awaitedCount() > 0) {
+        Q_EMIT reported(tr("Not confirmed: some outlines are still to come."));
+        return;
+    }
+    if (!empties && labeller_.labels().state == LabelState::New && !layer_.tool().hasFinished()) {
+        return; // The outline that it was enabled for has been dropped.
+    }
     if (empties && labeller_.hiddenCount() > 0) {
         workbench_.view().setHiddenClasses({});
     }
@@ -129,7 +137,7 @@ void ReviewCommands::showSuggestion(qsizetype place) {
     labeller_.viewSuggestion(place);
     if (labeller_.suggestionInView() >= 0) {
         labeller_.selection().clear();
-        canvas_.reveal(labeller_.suggestions()[labeller_.suggestionInView()].place().geometry.outline().boundingRect());
+        canvas_.reveal(labeller_.suggestions()[labeller_.suggestionInView()].place().geometry.bounds());
     }
 }
 

@@ -1,6 +1,7 @@
 #include "gui/labels/shape_commands.h"
 
 #include "core/labels/edits.h"
+#include "core/labels/groups.h"
 #include "core/labels/review.h"
 #include "gui/labels/editing/folder_editor.h"
 #include "gui/labels/editing/line_editor.h"
@@ -126,9 +127,9 @@ void ShapeCommands::refresh() {
         count > 0 ? labeller_.shapes().shapes()[labeller_.selection().selection().constFirst().top()] : Annotation();
     all.nameFor(count > 0 ? first.isText() || !first.text.isEmpty() : readsText(view.regions().task()));
     all.recognise->setEnabled(count > 0 && labeller_.canRecognise());
-    all.split->setEnabled(count == 1);
+    all.split->setEnabled(count == 1 && first.geometry.isJustOutline());
     all.nextHandle->setEnabled(count == 1);
-    all.merge->setEnabled(count > 1);
+    all.merge->setEnabled(count > 1 && keyPointsAmong(labeller_.selected()) == nullptr);
     all.paste->setEnabled(canEdit || !labeller_.isOn()); // While labelling is off, it pastes an image.
     all.sort->setEnabled(canEdit);
     all.carryOver->setEnabled(canEdit && labeller_.workbench().images().currentRow() > 0);
@@ -197,9 +198,8 @@ void ShapeCommands::insert(const QString& name, Annotations shapes, QPointF offs
         moveShapes(shapes, offset, labels.size);
         for (Annotation& shape : shapes) {
             shape.score = Annotation::kNoScore;
-            shape.id = ids.isEmpty() ? labels.add(shape) : (labels.shapes.emplace_back(shape).id = ids.back() + 1);
-            ids << shape.id;
         }
+        ids = addCopies(labels, shapes);
     });
     labeller_.select(ids);
 }
@@ -245,6 +245,7 @@ void ShapeCommands::merge() {
     labeller_.edit(tr("merging"), [&](ImageLabels& labels) {
         const qsizetype row = takeOut(labels, parts);
         labels.shapes.insert(row, mergeShapes(parts, labels.size));
+        relinkTo(labels.shapes, parts.front().id, parts);
     });
 }
 

@@ -4,6 +4,7 @@
 #include "gui/commands/keymap.h"
 #include "gui/jobs/task_words.h"
 #include "gui/labels/editing/labeller.h"
+#include "gui/labels/objects/tool_options.h"
 #include "gui/results/detection_filter.h"
 #include "gui/widgets/icons.h"
 #include "gui/widgets/plain_text.h"
@@ -61,11 +62,14 @@ public:
         const Annotation& shape = labeller_.shapes().shapes()[index.row()];
         const QRect row = option.rect.adjusted(kRowInset, 6, -kRowInset, -6);
         painter->save();
-        if (!shape.isText()) {
+        if (indentOf(shape) > 0) {
             paintSwatch(*painter, QRectF(row.x(), row.y() + (option.fontMetrics.height() - 10) / 2.0, 10, 10),
                         labeller_.colourOf(shape));
         }
-        if (shape.hasScore()) {
+        if (!shape.keyClass.isEmpty()) {
+            painter->setPen(colours().muted);
+            painter->drawText(row, Qt::AlignRight, keyClassText(option, shape));
+        } else if (shape.hasScore()) {
             const Region scored{.score = static_cast<float>(shape.score)};
             painter->setPen(shape.isText() && RegionListModel::isDoubtful(scored) ? colours().warning
                                                                                   : colours().muted);
@@ -79,11 +83,16 @@ public:
     }
 
 private:
-    static int indentOf(const Annotation& shape) { return shape.isText() ? 0 : 20; }
+    static int indentOf(const Annotation& shape) { return shape.isText() && shape.keyClass.isEmpty() ? 0 : 20; }
+
+    static QString keyClassText(const QStyleOptionViewItem& option, const Annotation& shape) {
+        return option.fontMetrics.elidedText(shape.keyClass.left(100).simplified(), Qt::ElideRight, 90);
+    }
 
     static QString wordsFor(const Annotation& shape) {
         if (!shape.isText()) {
-            return shape.label + "   " + (shape.isUnreadable ? ShapePanel::tr("not counted") : shape.text);
+            return shape.label + (shape.group().isEmpty() ? "" : " #" + shape.group()) + "   " +
+                   (shape.isUnreadable ? ShapePanel::tr("not counted") : shape.text);
         }
         return shape.isUnreadable     ? ShapePanel::tr("Unreadable")
                : shape.text.isEmpty() ? ShapePanel::tr("No text yet")
@@ -94,7 +103,8 @@ private:
     int layOut(QTextLayout& text, const QStyleOptionViewItem& option, const Annotation& shape) const {
         constexpr int kLongestShown = 4000;
         const int room = view_.viewport()->width() - 2 * kRowInset - indentOf(shape) -
-                         option.fontMetrics.horizontalAdvance("100%  ");
+                         option.fontMetrics.horizontalAdvance(
+                             shape.keyClass.isEmpty() ? "100%  " : keyClassText(option, shape) + "  ");
         const QString words = wordsFor(shape).left(kLongestShown).replace('\n', ' ').replace('\t', ' ');
         text.setFont(option.font);
         text.setText(view_.uniformItemSizes() ? option.fontMetrics.elidedText(words, Qt::ElideRight, room - 1) : words);
@@ -108,7 +118,7 @@ private:
 
 } // namespace
 
-ShapePanel::ShapePanel(Labeller& labeller, const LabelActions& actions)
+ShapePanel::ShapePanel(Labeller& labeller, const LabelActions& actions, QWidget* options)
     : Panel(tr("Labels")), labeller_(labeller), actions_(actions), class_(new QComboBox), difference_(plainLabel()),
       differences_(makeDifferences()), placeholder_(plainLabel({}, "muted")), confirm_(buttonFor(actions.confirm, {})) {
     list().setModel(&labeller.shapes());
@@ -127,6 +137,7 @@ ShapePanel::ShapePanel(Labeller& labeller, const LabelActions& actions)
     addButton(actions.general.copy);
     addButton(actions.general.saveText);
     addControls(makeClassRow());
+    addControls(options);
     addControls(new DetectionFilter(labeller.workbench()));
     placeholder_->setAlignment(Qt::AlignCenter);
     placeholder_->setWordWrap(true);
@@ -179,7 +190,7 @@ QWidget* ShapePanel::makeClassRow() {
     auto* box = new QWidget;
     auto* row = new QHBoxLayout(box);
     row->setContentsMargins(kRowInset, 0, 10, 6);
-    row->addWidget(plainLabel(tr("Class"), "muted"));
+    row->addWidget(ToolOptions::rowCaption(tr("Class")));
     row->addWidget(class_, 1);
     return box;
 }

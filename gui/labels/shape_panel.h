@@ -15,7 +15,8 @@ class ShapePanel : public Panel {
     Q_OBJECT
 
 public:
-    ShapePanel(Labeller& labeller, const LabelActions& actions);
+    /// `options` go above the class.
+    ShapePanel(Labeller& labeller, const LabelActions& actions, QWidget* options);
 
     void focusClass();
 

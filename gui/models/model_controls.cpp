@@ -36,6 +36,8 @@ ModelControls::ModelControls(const ModelStore& store, Workbench& workbench, cons
     connectCommands(actions, window);
     connect(picker_, &ModelPicker::modelChosen, this, &ModelControls::useChosen);
     connect(manager_, &ModelManager::chosen, picker_, &ModelPicker::choose);
+    connect(manager_, &ModelManager::chosenForOutlines, &workbench_.outliner(), &Outliner::choose);
+    connect(manager_, &ModelManager::chosenForDocuments, &workbench_.documents(), &DocumentSettings::setModel);
     connect(manager_, &ModelManager::installedChanged, this, [this](const QString& name, bool installed) {
         const bool replacesStandIn = installed && model_.name().isEmpty() && name == store_.defaultModel().name;
         replacesStandIn ? picker_->choose({}) : picker_->refresh();
@@ -82,6 +84,7 @@ void ModelControls::connectCommands(const Actions& actions, QWidget* window) {
 void ModelControls::useChosen(const QString& name) {
     notice_.hide();
     wasReplaced_ = false;
+    formerName_ = model_.name();
     model_.choose(name, std::exchange(droppedParts_, {}));
     if (!name.isEmpty()) {
         model_.load();
@@ -114,6 +117,11 @@ void ModelControls::editPairing() {
 
 void ModelControls::announce() {
     const ModelSummary& loaded = model_.summary();
+    if (needsPrompts(loaded.traits.task)) {
+        QMetaObject::invokeMethod(
+            this, [this, name = model_.name()] { handToOutliner(name); }, Qt::QueuedConnection);
+        return;
+    }
     picker_->refresh(model_.name().isEmpty() ? loaded.model : QString());
     const QString title = picker_->titleOf(loaded.model);
     const QString better = store_.defaultModel().name;
@@ -136,6 +144,13 @@ void ModelControls::announce() {
     } else {
         notice_.hide();
     }
+}
+
+void ModelControls::handToOutliner(const QString& name) {
+    if (model_.name() == name) {
+        picker_->choose(formerName_ == name ? QString() : formerName_);
+    }
+    workbench_.outliner().choose(name);
 }
 
 void ModelControls::reportFailure(const QString& message) {

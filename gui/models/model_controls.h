@@ -36,6 +36,8 @@ private:
     void useDropped(ModelChoice parts);
     void editPairing();
     void announce();
+    /// For a model that turns out to need points and boxes. The one before it comes back.
+    void handToOutliner(const QString& name);
     void reportFailure(const QString& message);
 
     const ModelStore& store_;
@@ -46,6 +48,7 @@ private:
     ModelManager* manager_;
     PairingDialog* pairing_;
     ModelChoice droppedParts_; ///< For the model that is about to be chosen.
+    QString formerName_;
     bool wasReplaced_ = false;
 };
 

@@ -14,14 +14,47 @@
 
 namespace glyphscope::gui {
 
+namespace {
+
+/// Returns the column for its cards, which ends in a stretch.
+QBoxLayout& addListTab(QTabWidget& tabs, const QString& title) {
+    auto* cards = new QWidget;
+    auto* stack = new QVBoxLayout(cards);
+    stack->setContentsMargins(0, 10, 4, 0);
+    stack->addStretch();
+    auto* scroller = new QScrollArea;
+    scroller->setFocusPolicy(Qt::NoFocus);
+    scroller->setWidget(cards);
+    scroller->setWidgetResizable(true);
+    scroller->setFrameShape(QFrame::NoFrame);
+    tabs.addTab(scroller, title);
+    return *stack;
+}
+
+} // namespace
+
 ModelManager::ModelManager(const ModelStore& store, QWidget* parent) : QDialog(parent) {
     setWindowTitle(tr("Models"));
     resizeWithinScreen(*this, {640, 560});
 
     auto* tabs = new QTabWidget;
     for (const TaskInfo& info : allTasks()) {
-        const Task task = info.task;
-        tabs->addTab(makeList(store, task), wordsFor(task).purpose);
+        std::vector<ModelEntry> entries = store.entries();
+        std::erase_if(entries, [&](const ModelEntry& entry) { return entry.task != info.task; });
+        addCards(addListTab(*tabs, wordsFor(info.task).purpose), store, entries,
+                 [this, task = info.task](const QString& name) {
+                     Q_EMIT needsPrompts(task) ? chosenForOutlines(name) : chosen(name);
+                 });
+    }
+    QBoxLayout& documents = addListTab(*tabs, tr("Blocks and tables"));
+    for (const StructureRole role : {StructureRole::Table, StructureRole::Layout}) {
+        std::vector<ModelEntry> entries = store.entries(role);
+        for (ModelEntry& entry : entries) {
+            entry.description = (entry.isTried ? tr("%1. Recommended.") : tr("%1. Not tested with these files."))
+                                    .arg(entry.description);
+        }
+        addCards(documents, store, entries,
+                 [this, role](const QString& name) { Q_EMIT chosenForDocuments(role, name); });
     }
 
     QLabel* note =
@@ -46,27 +79,15 @@ ModelManager::ModelManager(const ModelStore& store, QWidget* parent) : QDialog(p
     column->addWidget(buttons);
 }
 
-QWidget* ModelManager::makeList(const ModelStore& store, Task task) {
-    auto* cards = new QWidget;
-    auto* stack = new QVBoxLayout(cards);
-    stack->setContentsMargins(0, 10, 4, 0);
-    for (const ModelEntry& entry : store.entries()) {
-        if (entry.task != task) {
-            continue;
-        }
+void ModelManager::addCards(QBoxLayout& stack, const ModelStore& store, const std::vector<ModelEntry>& entries,
+                            const std::function<void(const QString&)>& use) {
+    for (const ModelEntry& entry : entries) {
         auto* card = new ModelCard(store, entry);
         connect(card, &ModelCard::installedChanged, this, &ModelManager::installedChanged);
         connect(card, &ModelCard::chosen, this, &QWidget::close);
-        connect(card, &ModelCard::chosen, this, &ModelManager::chosen);
-        stack->addWidget(card);
+        connect(card, &ModelCard::chosen, this, use);
+        stack.insertWidget(stack.count() - 1, card);
     }
-    stack->addStretch();
-    auto* scroller = new QScrollArea;
-    scroller->setFocusPolicy(Qt::NoFocus);
-    scroller->setWidget(cards);
-    scroller->setWidgetResizable(true);
-    scroller->setFrameShape(QFrame::NoFrame);
-    return scroller;
 }
 
 void ModelManager::present(Task task) {

@@ -1,11 +1,15 @@
 #pragma once
 
+#include "core/models/model_store.h"
+
 #include <QDialog>
 
 namespace glyphscope {
 class ModelStore;
 enum class Task;
 } // namespace glyphscope
+
+class QBoxLayout;
 
 namespace glyphscope::gui {
 
@@ -24,10 +28,14 @@ public:
 Q_SIGNALS:
     void installedChanged(const QString& name, bool installed);
     void chosen(const QString& name);
+    void chosenForOutlines(const QString& name);
+    void chosenForDocuments(glyphscope::StructureRole role, const QString& name);
     void folderRequested();
 
 private:
-    QWidget* makeList(const ModelStore& store, Task task);
+    /// Adds a card for each entry.
+    void addCards(QBoxLayout& stack, const ModelStore& store, const std::vector<ModelEntry>& entries,
+                  const std::function<void(const QString&)>& use);
 };
 
 } // namespace glyphscope::gui

@@ -125,8 +125,9 @@ void ModelPicker::refresh(const QString& automatic) {
     addHeading(wordsFor(Task::Text).purpose);
     addItem(tr("Automatic"), QStringLiteral(""));
     for (const TaskInfo& info : allTasks()) {
-        const Task task = info.task;
-        addCatalogue(task);
+        if (!needsPrompts(info.task)) {
+            addCatalogue(info.task);
+        }
     }
     addOwnModels();
     addHeading(tr("Others"));

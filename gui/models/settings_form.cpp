@@ -1,5 +1,6 @@
 #include "gui/models/settings_form.h"
 
+#include "core/vision/open_vocabulary/queries.h"
 #include "gui/state/active_model.h"
 #include "gui/widgets/file_dialogs.h"
 #include "gui/widgets/plain_text.h"
@@ -48,6 +49,9 @@ SettingsForm::SettingsForm(ActiveModel& model, Scope scope)
     problem_->hide();
     addReaderRows();
     for (const SettingInfo& setting : allSettings()) {
+        if (setting.kinds.empty()) {
+            continue;
+        }
         QWidget* editor = editors_[setting.key] = makeEditor(setting);
         editor->setObjectName(setting.key);
         editor->setAccessibleName(tr(setting.title));
@@ -85,7 +89,7 @@ QWidget* SettingsForm::makeEditor(const SettingInfo& setting) {
                 [this, &setting](const QString& word) { apply(setting, word); });
         return choice;
     }
-    if (range.kind == Kind::Triple) {
+    if (range.kind == Kind::Triple || range.kind == Kind::Text) {
         auto* line = new QLineEdit;
         connect(line, &QLineEdit::editingFinished, this, [this, &setting, line] { apply(setting, line->text()); });
         return line;
@@ -139,7 +143,8 @@ void SettingsForm::refresh() {
     }
     showReaderRows();
     const bool wasAsked = traits.lacksNames || !model_.saved().parts.names.isEmpty();
-    rows_->setRowVisible(names_, !readsText(traits.task) && (scope_ == Scope::All || wasAsked));
+    rows_->setRowVisible(names_,
+                         !readsText(traits.task) && !findsByWords(traits) && (scope_ == Scope::All || wasAsked));
     names_->setText(traits.lacksNames ? tr("Choose a list…") : tr("%L1 names…").arg(traits.classNames.size()));
 }
 

@@ -42,7 +42,9 @@ QColor colourOf(const StepFacts& step) {
     if (!step.fallbackReason.empty()) {
         return kRose;
     }
-    return step.type.starts_with("Conv") ? kBlue : step.type == "MatMul" || step.type == "Lstm" ? kViolet : kTeal;
+    return step.type.starts_with("Conv")                                              ? kBlue
+           : step.type == "MatMul" || step.type == "Attention" || step.type == "Lstm" ? kViolet
+                                                                                      : kTeal;
 }
 
 QString titleOf(const StepFacts& step) {

@@ -15,9 +15,12 @@
 namespace glyphscope::gui {
 namespace {
 
+/// Gives the result of a page that has none yet, by its place among the pages.
+using ResultSource = std::function<std::optional<PageResult>(std::size_t)>;
+
 /// Returns the writer's warnings.
-QStringList writeResults(const SaveTarget& target, Task task, const std::vector<Page>& pages,
-                         const RunContext& context) {
+QStringList writeResults(const SaveTarget& target, Task task, const std::vector<Page>& pages, const RunContext& context,
+                         const ResultSource& source = {}) {
     std::vector<Item> items(pages.size());
     std::ranges::transform(pages, items.begin(), &Page::item);
     const auto hasSecondCaption = [](const Region& region) { return !region.secondCaption().empty(); };
@@ -32,16 +35,16 @@ QStringList writeResults(const SaveTarget& target, Task task, const std::vector<
     const std::unique_ptr<ResultWriter> writer = target.format->makeWriter({.task = task,
                                                                             .items = items,
                                                                             .sink = write,
+                                                                            .path = target.path,
                                                                             .hasSecondCaptions = hasSecondCaptions,
                                                                             .isUpright = target.isUpright});
     int number = 0;
     for (const Page& page : pages) {
         context.checkpoint();
-        if (page.result) {
-            PageResult result = *page.result;
-            result.item = page.item; // A stored one does not know how many pages its file has.
+        if (std::optional<PageResult> result = source ? source(&page - pages.data()) : page.result) {
+            result->item = page.item; // A stored one does not know how many pages its file has.
             ++number;
-            writer->add(result, writer->render(result, number));
+            writer->add(*result, writer->render(*result, number));
         }
     }
     writer->finish();
@@ -83,9 +86,14 @@ ResultSaver::ResultSaver(QWidget& window, Workbench& workbench, NoticeBar& notic
     });
 }
 
-std::vector<int> ResultSaver::unreadAmong(const std::vector<int>& rows) const {
+std::vector<int> ResultSaver::unreadAmong(const std::vector<int>& rows, const OutputFormat& format) const {
     std::vector<int> unread;
     std::ranges::set_intersection(rows, workbench_.images().items().unreadRows(), std::back_inserter(unread));
+    if (format.isDocument) {
+        std::erase_if(unread, [this](int row) {
+            return workbench_.documents().maker()->takesOwnTextOf(workbench_.images().items().pages()[row].item);
+        });
+    }
     return unread;
 }
 
@@ -113,7 +121,7 @@ void ResultSaver::save(const std::vector<int>& rows) {
             return;
         }
         refuseToOverwrite(target.path, {ends[0], ends[1]}, target.format);
-        const std::vector<int> unread = unreadAmong(rows);
+        const std::vector<int> unread = unreadAmong(rows, *target.format);
         const std::optional<bool> readsFirst = unread.empty() ? false : asksToReadFirst(unread.size(), rows.size());
         if (!readsFirst || !isStillOpen()) {
             return;
@@ -134,7 +142,7 @@ void ResultSaver::writeWhatIsRead() {
         return;
     }
     for (const Waiting& each : std::exchange(waiting_, {})) {
-        unreadAmong(each.rows).empty()
+        unreadAmong(each.rows, *each.target.format).empty()
             ? write(each.target, each.rows)
             : reportFailure(tr("The run was stopped before %1 had all its images.").arg(each.target.path));
     }
@@ -146,6 +154,10 @@ void ResultSaver::write(const SaveTarget& target, const std::vector<int>& rows) 
         std::vector<Item> open(workbench_.images().items().pages().size());
         std::ranges::transform(workbench_.images().items().pages(), open.begin(), &Page::item);
         refuseToOverwrite(target.path, open, target.format);
+        if (target.format->isDocument) {
+            writeDocument(target, rows);
+            return;
+        }
         std::vector<Page> pages;
         pages.reserve(rows.size());
         for (const int row : rows) {
@@ -155,22 +167,57 @@ void ResultSaver::write(const SaveTarget& target, const std::vector<int>& rows) 
             reportSuccess(target.path, writeResults(target, task, pages, {}) + omissionsFrom(pages));
             return;
         }
-        const auto saving = saving_.insert(saving_.end(), {target.path});
-        const auto work = [target, task, pages](const JobLink& link) {
+        startSaving(target.path, [target, task, pages](const JobLink& link) {
             return writeResults(target, task, pages, {link.stop()}) + omissionsFrom(pages);
-        };
-        const auto done = [this, saving, path = target.path](const QStringList& omissions) {
-            saving_.erase(saving);
-            reportSuccess(path, omissions);
-        };
-        saving->ticket = worker_.start(work, done, [this, saving](const QString& message) {
-            saving_.erase(saving);
-            reportFailure(message);
         });
-        Q_EMIT changed();
     } catch (const Error& error) {
         reportFailure(describe(error));
     }
+}
+
+void ResultSaver::writeDocument(const SaveTarget& target, const std::vector<int>& rows) {
+    std::vector<PageSnapshot> snapshots;
+    for (auto& [row, snapshot] :
+         snapshotsOf(workbench_, [&](int each) { return std::ranges::binary_search(rows, each); })) {
+        snapshots.push_back(std::move(snapshot));
+    }
+    startSaving(target.path, [this, target, snapshots, maker = workbench_.documents().maker()](const JobLink& link) {
+        const auto report = [&](const Progress& progress) {
+            link.send([this, progress] {
+                progress_ = progress;
+                Q_EMIT changed();
+            });
+        };
+        const DownloadControl control{link.stop(),
+                                      [&](qint64 done, qint64 total) { report(Progress::ofDownload(done, total)); }};
+        std::vector<Page> pages(snapshots.size());
+        std::ranges::transform(snapshots, pages.begin(), [](const PageSnapshot& each) { return Page{each.item}; });
+        const QStringList warnings =
+            writeResults(target, Task::Text, pages, {link.stop()}, [&](std::size_t index) -> std::optional<PageResult> {
+                report({tr("Saving"), static_cast<double>(index) / static_cast<double>(pages.size())});
+                const std::optional<DocumentMaker::Result> made = maker->pageOf(snapshots[index], {}, control);
+                if (!made) {
+                    return std::nullopt;
+                }
+                pages[index].result = PageResult{.item = pages[index].item, .warnings = made->shown.warnings};
+                return made->shown;
+            });
+        return maker->takeWarnings() + warnings + omissionsFrom(pages);
+    });
+}
+
+void ResultSaver::startSaving(const QString& path, const std::function<QStringList(const JobLink&)>& work) {
+    const auto saving = saving_.insert(saving_.end(), {path});
+    const auto done = [this, saving, path](const QStringList& omissions) {
+        saving_.erase(saving);
+        reportSuccess(path, omissions);
+    };
+    saving->ticket = worker_.start(work, done, [this, saving](const QString& message) {
+        saving_.erase(saving);
+        reportFailure(message);
+    });
+    progress_ = {tr("Saving")};
+    Q_EMIT changed();
 }
 
 void ResultSaver::reportSuccess(const QString& path, const QStringList& omissions) {
@@ -188,7 +235,7 @@ void ResultSaver::reportFailure(const QString& message) {
 }
 
 std::optional<Progress> ResultSaver::progress() const {
-    return saving_.empty() ? std::nullopt : std::optional(Progress{tr("Saving")});
+    return saving_.empty() ? std::nullopt : std::optional(progress_);
 }
 
 void ResultSaver::cancel() {

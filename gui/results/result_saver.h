@@ -49,9 +49,12 @@ private:
 
     /// None if the user cancels.
     std::optional<bool> asksToReadFirst(std::size_t unread, std::size_t all);
-    std::vector<int> unreadAmong(const std::vector<int>& rows) const;
+    std::vector<int> unreadAmong(const std::vector<int>& rows, const OutputFormat& format) const;
     void writeWhatIsRead();
     void write(const SaveTarget& target, const std::vector<int>& rows);
+    /// `work` returns what the file lacks.
+    void startSaving(const QString& path, const std::function<QStringList(const JobLink&)>& work);
+    void writeDocument(const SaveTarget& target, const std::vector<int>& rows);
     void reportSuccess(const QString& path, const QStringList& omissions);
     void reportFailure(const QString& message);
 
@@ -61,6 +64,7 @@ private:
     Worker worker_;
     std::list<Saving> saving_;   ///< They are written in turn.
     std::list<Waiting> waiting_; ///< For their pages to be read.
+    Progress progress_;          ///< Of the first that is being written.
     int failures_ = 0;
 };
 

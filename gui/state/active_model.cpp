@@ -1,5 +1,7 @@
 #include "gui/state/active_model.h"
 
+#include "core/vision/open_vocabulary/queries.h"
+
 #include <QCryptographicHash>
 #include <QSettings>
 
@@ -163,6 +165,7 @@ void ActiveModel::load() {
             }
         }
         isReady_ = true;
+        followSoughtNames();
         loading_ = {};
         watcher_.watch(summary.traits.files, summary.stamp);
         Q_EMIT ready();
@@ -201,11 +204,22 @@ void ActiveModel::resetSettings() {
 void ActiveModel::setChanges(const Settings& changes) {
     const Settings before = runSettings();
     saved_.changes = changes;
+    followSoughtNames();
     saving_.start();
     if (runSettings() != before) {
         Q_EMIT outdated();
     }
     Q_EMIT changed();
+}
+
+void ActiveModel::followSoughtNames() {
+    try {
+        if (findsByWords(traits())) {
+            summary_.traits.classNames = soughtNamesIn(settings());
+        }
+    } catch (const Error&) {
+        summary_.traits.classNames.clear(); // Reading an image tells why.
+    }
 }
 
 void ActiveModel::setParts(const ModelChoice& parts) {

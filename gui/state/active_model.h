@@ -80,6 +80,8 @@ private:
     void showProgress(const Progress& progress);
     Settings runSettings() const;
     void setChanges(const Settings& changes);
+    /// The classes of a model that finds by words are those of its settings.
+    void followSoughtNames();
     void unload();
     void save();
 

@@ -73,6 +73,7 @@ void OpenImages::failListing(const QString& message) {
 
 bool OpenImages::close() {
     Q_EMIT aboutToLeave();
+    Q_EMIT aboutToClose();
     if (!storeSync_.close()) {
         return false;
     }

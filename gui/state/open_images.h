@@ -53,6 +53,8 @@ Q_SIGNALS:
     void listingChanged();
     /// The last moment to finish an edit of the item in view.
     void aboutToLeave();
+    /// The last moment to change the labels of any item. The closing may still be called off.
+    void aboutToClose();
     /// The rows are about to end, and all work on them must.
     void closing();
     void closed();

@@ -87,6 +87,18 @@ void ReadQueue::setReadsAhead(bool readsAhead) {
     advance();
 }
 
+void ReadQueue::setLabelsObjects(bool labelsObjects) {
+    if (labelsObjects_ != labelsObjects) {
+        labelsObjects_ = labelsObjects;
+        advance();
+    }
+}
+
+bool ReadQueue::waitsToBeAsked() const {
+    return labelsObjects_ && !batchRow_ &&
+           (model_.isReady() ? readsText(model_.traits().task) : model_.name().isEmpty());
+}
+
 void ReadQueue::dropResults() {
     reading_ = {};
     endBatch();
@@ -106,6 +118,7 @@ void ReadQueue::readCurrent() {
         reading_ = {};
     }
     dropPart();
+    labelsObjects_ = false;
     items_.setOutcome(images_.currentRow(), std::nullopt, {});
     images_.decodeCurrent();
 }
@@ -239,6 +252,9 @@ void ReadQueue::advance() {
 }
 
 std::optional<int> ReadQueue::nextToRead() const {
+    if (waitsToBeAsked()) {
+        return std::nullopt;
+    }
     if (wantsCurrent_) {
         return images_.isDecoding() ? std::nullopt : std::optional(images_.currentRow());
     }

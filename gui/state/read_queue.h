@@ -16,7 +16,7 @@ public:
     /// Set while it reads, or a batch is paused.
     std::optional<Progress> progress() const;
     bool isReading() const { return reading_.isHeld() || batch_.isHeld() || readingPart_.isHeld(); }
-    bool isAboutToRead() const { return wantsCurrent_; }
+    bool isAboutToRead() const { return wantsCurrent_ && !waitsToBeAsked(); }
 
     /// Decodes and reads the item in view again.
     void readCurrent();
@@ -34,6 +34,8 @@ public:
     bool isPaused() const { return isPaused_; }
     /// Whether the item after the one in view is read too.
     void setReadsAhead(bool readsAhead);
+    /// While a person outlines objects, a text reader reads only what it is told to.
+    void setLabelsObjects(bool labelsObjects);
     void cancel();
 
 Q_SIGNALS:
@@ -51,6 +53,7 @@ Q_SIGNALS:
 private:
     void followImages();
     void followModel();
+    bool waitsToBeAsked() const;
     void dropResults();
     void record(int row, std::optional<PageResult> result, const QString& error);
     /// Starts whatever is next.
@@ -69,6 +72,7 @@ private:
     bool wantsCurrent_ = false;
     bool wantsNext_ = false;
     bool readsAhead_ = false;
+    bool labelsObjects_ = false;
     bool isPaused_ = false;
     std::optional<PageResult> part_;
     TimeEstimate timeEstimate_;

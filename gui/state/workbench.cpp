@@ -2,7 +2,9 @@
 
 namespace glyphscope::gui {
 
-Workbench::Workbench(const ModelStore& store, const std::filesystem::path& pluginFolder) : model_(store, pluginFolder) {
+Workbench::Workbench(const ModelStore& store, const std::filesystem::path& pluginFolder)
+    : model_(store, pluginFolder), documents_(store, model_), outliner_(store, pluginFolder, images_, model_) {
+    connect(&outliner_, &Outliner::changed, this, &Workbench::progressed);
     connect(&images_, &OpenImages::listingChanged, this, &Workbench::progressed);
     connect(&images_.storeSync(), &StoreSync::stored, this, &Workbench::progressed);
     connect(&model_, &ActiveModel::progressed, this, &Workbench::progressed);
@@ -12,6 +14,9 @@ Workbench::Workbench(const ModelStore& store, const std::filesystem::path& plugi
 std::optional<Progress> Workbench::progress() {
     if (images_.isListing()) {
         return Progress{tr("Looking for images")};
+    }
+    if (std::optional<Progress> outlining = outliner_.progress()) {
+        return outlining;
     }
     if (model_.progress() && !queue_.isReading()) {
         return model_.progress();
@@ -32,6 +37,7 @@ void Workbench::cancel() {
     model_.cancel();
     images_.stopListing();
     queue_.cancel();
+    outliner_.cancel();
 }
 
 void Workbench::setLabelling(bool isLabelling) {

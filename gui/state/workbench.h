@@ -1,6 +1,8 @@
 #pragma once
 
+#include "gui/state/document/document_settings.h"
 #include "gui/state/folder/page_turns.h"
+#include "gui/state/outlines/outliner.h"
 #include "gui/state/result_view.h"
 
 namespace glyphscope::gui {
@@ -18,6 +20,8 @@ public:
     ResultView& view() { return view_; }
     FolderForms& forms() { return forms_; }
     PageTurns& turns() { return turns_; }
+    DocumentSettings& documents() { return documents_; }
+    Outliner& outliner() { return outliner_; }
 
     /// Set while anything slow is going on.
     std::optional<Progress> progress();
@@ -31,6 +35,8 @@ Q_SIGNALS:
 private:
     OpenImages images_;
     ActiveModel model_;
+    DocumentSettings documents_;
+    Outliner outliner_;
     ReadQueue queue_{images_, model_};
     FolderForms forms_{images_};
     PageTurns turns_{images_};

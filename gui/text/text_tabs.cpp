@@ -14,7 +14,8 @@
 namespace glyphscope::gui {
 
 TextTabs::TextTabs(FolderEditor& editor, Canvas& canvas, const Actions& actions, NoticeBar& notice, QWidget* rows,
-                   QWidget* fields)
+                   QWidget* fields, QWidget* document)
+
     : editor_(editor), actions_(actions), shown_(editor.workbench(), canvas),
       selector_(editor.workbench(), canvas, shown_), pane_(new TextPane(editor, shown_)),
       finding_(new FindPanel(editor, shown_)) {
@@ -28,9 +29,10 @@ TextTabs::TextTabs(FolderEditor& editor, Canvas& canvas, const Actions& actions,
     addTab(pane_, tr("Paragraphs"));
     addTab(finding_, tr("Find"));
     addTab(fields, tr("Fields"));
+    addTab(document, tr("Document"));
 
-    connect(this, &QTabWidget::currentChanged, this, [this, fields] {
-        if ((currentWidget() == pane_ || currentWidget() == fields) && editor_.labeller().isOn()) {
+    connect(this, &QTabWidget::currentChanged, this, [this] {
+        if (currentIndex() > 0 && currentWidget() != finding_ && editor_.labeller().isOn()) {
             editor_.labeller().setOn(false);
         }
     });
@@ -40,6 +42,8 @@ TextTabs::TextTabs(FolderEditor& editor, Canvas& canvas, const Actions& actions,
     });
     connect(actions.showFields, &QAction::triggered, this,
             [this, fields] { setCurrentWidget(currentWidget() == fields ? widget(0) : fields); });
+    connect(actions.showDocument, &QAction::triggered, this,
+            [this, document] { setCurrentWidget(currentWidget() == document ? widget(0) : document); });
     for (QAction* action : {actions.find, actions.replace}) {
         connect(action, &QAction::triggered, this, [this, action] {
             if (tabBar()->isHidden()) { // Objects are found by their class.
@@ -75,7 +79,7 @@ void TextTabs::refresh() {
     const bool isOpen = editor_.workbench().images().currentPage() != nullptr;
     const bool isText = isOpen && readsText(editor_.workbench().view().regions().task());
     tabBar()->setVisible(isText);
-    for (QAction* action : {actions_.replace, actions_.showText, actions_.showFields}) {
+    for (QAction* action : {actions_.replace, actions_.showText, actions_.showFields, actions_.showDocument}) {
         action->setEnabled(isText);
     }
     actions_.find->setEnabled(isText || (isOpen && editor_.workbench().images().items().rowCount() > 1));

@@ -12,14 +12,14 @@ class FindPanel;
 class FolderEditor;
 class NoticeBar;
 
-/// The column beside the page. For text it has tabs: the rows, the paragraphs, finding, and the fields.
+/// The column beside the page. For text it has tabs: the rows, the paragraphs, finding, the fields and the document.
 class TextTabs : public QTabWidget {
     Q_OBJECT
 
 public:
-    /// It takes `rows` and `fields`.
+    /// It takes `rows`, `fields` and `document`.
     TextTabs(FolderEditor& editor, Canvas& canvas, const Actions& actions, NoticeBar& notice, QWidget* rows,
-             QWidget* fields);
+             QWidget* fields, QWidget* document);
     ~TextTabs() override;
 
     ShownText& shown() { return shown_; }

@@ -45,6 +45,18 @@
 <message><source>deleting</source><translation>删除</translation></message>
 <message><source>colouring</source><translation>更改颜色</translation></message>
 <message><source>reordering</source><translation>调整顺序</translation></message>
+<message><source>skeleton</source><translation>骨架</translation></message>
+<message><source>Skeleton of %1</source><translation>%1 的骨架</translation></message>
+<message><source>A person, as in COCO</source><translation>人体（同 COCO）</translation></message>
+<message><source>Points, in their order</source><translation>各点（按顺序）</translation></message>
+<message><source>One name on each line</source><translation>每行一个名称</translation></message>
+<message><source>Lines between them</source><translation>点之间的连线</translation></message>
+<message><source>Such as: head - tail</source><translation>例如：头 - 尾</translation></message>
+<message><source>Name from 1 to %1 points.</source><translation>请命名 1 到 %1 个点。</translation></message>
+<message><source>Two points have the same name.</source><translation>有两个点同名。</translation></message>
+<message><source>'%1' is not two of the points with a hyphen between.</source><translation>“%1”不是用连字符连接的两个点。</translation></message>
+<message><source>Points that this removes from every object of the class: %L1.</source><translation>将从该类别的每个对象中移除的点数：%L1。</translation></message>
+<message><source>Points that are placed already follow their names.</source><translation>已放置的点会跟随其名称。</translation></message>
 <message><source>&amp;File</source><translation>文件(&amp;F)</translation></message>
 <message><source>&amp;Open images or PDFs…</source><translation>打开图像或 PDF…</translation></message>
 <message><source>Open &amp;folder…</source><translation>打开文件夹…</translation></message>
@@ -63,10 +75,12 @@
 <message><source>&amp;Copy</source><translation>复制</translation></message>
 <message><source>Copy as paragrap&amp;hs</source><translation>按段落复制</translation></message>
 <message><source>Copy with the la&amp;yout</source><translation>保留版面复制</translation></message>
+<message><source>Copy as a d&amp;ocument</source><translation>复制为文档</translation></message>
 <message><source>Select &amp;all</source><translation>全选</translation></message>
 <message><source>F&amp;ind in the folder</source><translation>在文件夹中查找(&amp;I)</translation></message>
 <message><source>Find and re&amp;place</source><translation>查找和替换(&amp;P)</translation></message>
 <message><source>&amp;Labels</source><translation>标注(&amp;L)</translation></message>
+<message><source>&amp;Blocks</source><translation>区块(&amp;B)</translation></message>
 <message><source>&amp;Model</source><translation>模型(&amp;M)</translation></message>
 <message><source>&amp;Run on this image</source><translation>处理当前图像</translation></message>
 <message><source>Run on &amp;all images</source><translation>处理所有图像</translation></message>
@@ -78,6 +92,7 @@
 <message><source>Open a model &amp;file…</source><translation>打开模型文件…</translation></message>
 <message><source>Open a model f&amp;older…</source><translation>打开模型文件夹…</translation></message>
 <message><source>&amp;Pair text stages…</source><translation>组合文字模型…</translation></message>
+<message><source>For do&amp;cuments</source><translation>用于文档</translation></message>
 <message><source>Se&amp;ttings</source><translation>设置</translation></message>
 <message><source>&amp;Devices…</source><translation>设备…</translation></message>
 <message><source>&amp;View</source><translation>视图(&amp;V)</translation></message>
@@ -93,6 +108,7 @@
 <message><source>Show pages &amp;upright</source><translation>自动摆正页面(&amp;U)</translation></message>
 <message><source>Te&amp;xt in paragraphs</source><translation>按段落显示文字(&amp;X)</translation></message>
 <message><source>Fiel&amp;ds of a form</source><translation>表单字段(&amp;D)</translation></message>
+<message><source>Page as a do&amp;cument</source><translation>以文档形式显示页面</translation></message>
 <message><source>Show &amp;boxes</source><translation>显示边框</translation></message>
 <message><source>Time and &amp;memory</source><translation>耗时与内存</translation></message>
 <message><source>&amp;Theme</source><translation>主题</translation></message>
@@ -168,6 +184,60 @@
 <message><source>Close</source><translation>关闭</translation></message>
 <message><source>Use</source><translation>使用</translation></message>
 <message><source>In use</source><translation>使用中</translation></message>
+<message><source>Heading %1</source><translation>%1 级标题</translation></message>
+<message><source>List item, level %1</source><translation>列表项，第 %1 级</translation></message>
+<message><source>&amp;Kind</source><translation>类型</translation></message>
+<message><source>Read &amp;earlier</source><translation>提前阅读</translation></message>
+<message><source>Read &amp;later</source><translation>推后阅读</translation></message>
+<message><source>Remove the &amp;block or line</source><translation>删除区块或表格线</translation></message>
+<message><source>&amp;Merge the cells</source><translation>合并单元格</translation></message>
+<message><source>&amp;Split the merged cells</source><translation>拆分已合并的单元格</translation></message>
+<message><source>Add a &amp;row line</source><translation>添加行线</translation></message>
+<message><source>Add a &amp;column line</source><translation>添加列线</translation></message>
+<message><source>Remove the line &amp;above</source><translation>删除上方的线</translation></message>
+<message><source>Remove the line on the le&amp;ft</source><translation>删除左侧的线</translation></message>
+<message><source>&amp;Header down to this row</source><translation>表头到此行为止</translation></message>
+<message><source>Find the blocks a&amp;new</source><translation>重新查找区块</translation></message>
+<message><source>order of blocks</source><translation>区块顺序</translation></message>
+<message><source>merging cells</source><translation>合并单元格</translation></message>
+<message><source>splitting cells</source><translation>拆分单元格</translation></message>
+<message><source>header rows</source><translation>表头行</translation></message>
+<message><source>row line</source><translation>行线</translation></message>
+<message><source>column line</source><translation>列线</translation></message>
+<message><source>removing a block</source><translation>删除区块</translation></message>
+<message><source>Blocks on the page</source><translation>页面上的区块</translation></message>
+<message><source>size of a block</source><translation>区块大小</translation></message>
+<message><source>moving a line</source><translation>移动表格线</translation></message>
+<message><source>new block</source><translation>新建区块</translation></message>
+<message><source>Cells of the table</source><translation>表格的单元格</translation></message>
+<message><source>Nothing was copied, since there is no text.</source><translation>没有文字，因此未复制任何内容。</translation></message>
+<message><source>Copied the page</source><translation>已复制页面</translation></message>
+<message><source>Copied the block</source><translation>已复制区块</translation></message>
+<message><source>Copied the cells</source><translation>已复制单元格</translation></message>
+<message><source>Copied the table</source><translation>已复制表格</translation></message>
+<message><source>Kind of block</source><translation>区块类型</translation></message>
+<message><source>Models for blocks and tables</source><translation>区块和表格的模型</translation></message>
+<message><source>No block</source><translation>未选区块</translation></message>
+<message><source>Click a block to correct it. Drag beside the blocks, or with Shift, to draw one.</source><translation>单击区块可进行修改。在区块旁拖动或按住 Shift 拖动可绘制区块。</translation></message>
+<message><source>Drag a line to move it, or over cells to select them. A right click adds a line there.</source><translation>拖动表格线可移动它，拖过单元格可选中它们。右键单击可在该处添加线。</translation></message>
+<message><source>The blocks cannot be changed, since this image's labels are not its text.</source><translation>此图像的标注不是它的文字，因此无法修改区块。</translation></message>
+<message><source>Preview of the document</source><translation>文档预览</translation></message>
+<message><source>Finding the blocks…</source><translation>正在查找区块…</translation></message>
+<message><source>Loading the model</source><translation>正在加载模型</translation></message>
+<message><source>The document shows once this page is read.</source><translation>识别此页后即显示文档。</translation></message>
+<message><source>kind of block</source><translation>区块类型</translation></message>
+<message><source>cell</source><translation>单元格</translation></message>
+<message><source>finding the blocks anew</source><translation>重新查找区块</translation></message>
+<message><source>%1 to download</source><translation>需下载 %1</translation></message>
+<message><source>%1 (%2, recommended)</source><translation>%1（%2，推荐）</translation></message>
+<message><source>%1 (%2, untested)</source><translation>%1（%2，未测试）</translation></message>
+<message><source>Rules alone (nothing to download)</source><translation>仅用规则（无需下载）</translation></message>
+<message><source>A model file…</source><translation>模型文件…</translation></message>
+<message><source>Open a model</source><translation>打开模型</translation></message>
+<message><source>A model folder…</source><translation>模型文件夹…</translation></message>
+<message><source>Find &amp;blocks with</source><translation>查找区块的方式</translation></message>
+<message><source>Find &amp;cells with</source><translation>查找单元格的方式</translation></message>
+<message><source>Take a PDF's own &amp;text</source><translation>使用 PDF 自带的文字</translation></message>
 <message><source>Save as CSV…</source><translation>另存为 CSV…</translation></message>
 <message><source>Fields</source><translation>字段</translation></message>
 <message><source>Fields of all pages</source><translation>所有页面的字段</translation></message>
@@ -241,7 +311,6 @@
 <message><source>Try the sample page</source><translation>试用示例页面</translation></message>
 <message><source>Capture the screen</source><translation>截取屏幕</translation></message>
 <message><source>Recent</source><translation>最近打开</translation></message>
-<message><source>Loading the model</source><translation>正在加载模型</translation></message>
 <message><source>New</source><translation>未处理</translation></message>
 <message><source>Edited</source><translation>已编辑</translation></message>
 <message><source>Confirmed</source><translation>已确认</translation></message>
@@ -287,6 +356,8 @@
 <message><source>Move &amp;up in the list</source><translation>在列表中上移</translation></message>
 <message><source>Move &amp;down in the list</source><translation>在列表中下移</translation></message>
 <message><source>&amp;Sort into reading order</source><translation>按阅读顺序排序</translation></message>
+<message><source>&amp;Group</source><translation>编组(&amp;G)</translation></message>
+<message><source>Ungr&amp;oup</source><translation>取消编组(&amp;O)</translation></message>
 <message><source>&amp;Edit labels</source><translation>编辑标注</translation></message>
 <message><source>&amp;Tool</source><translation>工具</translation></message>
 <message><source>Cl&amp;ass</source><translation>类别</translation></message>
@@ -312,6 +383,26 @@
 <message><source>E&amp;xport…</source><translation>导出…</translation></message>
 <message><source>Line of text</source><translation>文本行</translation></message>
 <message><source>Class %1</source><translation>类别 %1</translation></message>
+<message><source>&amp;Outlines and masks</source><translation>轮廓和掩码(&amp;O)</translation></message>
+<message><source>&amp;Next outline or key point</source><translation>下一个轮廓或关键点(&amp;N)</translation></message>
+<message><source>&amp;Keep the outline</source><translation>保留轮廓(&amp;K)</translation></message>
+<message><source>&amp;Clear the clicks</source><translation>清除点击(&amp;C)</translation></message>
+<message><source>Clicks e&amp;xclude</source><translation>点击表示排除(&amp;X)</translation></message>
+<message><source>&amp;Larger brush</source><translation>加大画笔(&amp;L)</translation></message>
+<message><source>S&amp;maller brush</source><translation>缩小画笔(&amp;M)</translation></message>
+<message><source>Turn the &amp;selected boxes into outlines</source><translation>将所选框转为轮廓(&amp;S)</translation></message>
+<message><source>Turn &amp;all images' boxes into outlines</source><translation>将所有图像的框转为轮廓(&amp;A)</translation></message>
+<message><source>Outline &amp;with</source><translation>轮廓模型(&amp;W)</translation></message>
+<message><source>&amp;Find objects</source><translation>查找对象(&amp;F)</translation></message>
+<message><source>By &amp;words…</source><translation>按文字(&amp;W)…</translation></message>
+<message><source>&amp;Like the selected ones</source><translation>与所选对象相似的(&amp;L)</translation></message>
+<message><source>&amp;Forget the examples</source><translation>清除示例(&amp;F)</translation></message>
+<message><source>&amp;Key points and links</source><translation>关键点和链接(&amp;K)</translation></message>
+<message><source>Edit the class's &amp;skeleton…</source><translation>编辑类别的骨架(&amp;S)…</translation></message>
+<message><source>Mark the key point as &amp;hidden or seen</source><translation>将关键点标为遮挡或可见(&amp;H)</translation></message>
+<message><source>Set the lines' &amp;key class</source><translation>设置文本行的关键信息类别(&amp;K)</translation></message>
+<message><source>&amp;Remove the lines' links</source><translation>移除文本行的链接(&amp;R)</translation></message>
+<message><source>Show the &amp;links</source><translation>显示链接(&amp;L)</translation></message>
 <message><source>&amp;Edit the class</source><translation>编辑类别(&amp;E)</translation></message>
 <message><source>Mark as not to &amp;be counted</source><translation>标记为不计入(&amp;B)</translation></message>
 <message><source>&amp;Split the box</source><translation>拆分框(&amp;S)</translation></message>
@@ -323,11 +414,45 @@
 <message><source>Esc stops drawing.</source><translation>按 Esc 停止绘制。</translation></message>
 <message><source>Try it out: the sample's labels are not saved.</source><translation>尽管试用：示例的标注不会保存。</translation></message>
 <message><source>Import…</source><translation>导入…</translation></message>
+<message><source>Find by words</source><translation>按文字查找</translation></message>
+<message><source>What to find</source><translation>查找内容</translation></message>
+<message><source>Name each class in English, with commas between. The results are predictions for you to review.</source><translation>请用英文写出各个类别，以逗号分隔。结果是预测，需要您审核。</translation></message>
+<message><source>Find in this image</source><translation>在此图像中查找</translation></message>
+<message><source>Find in all images</source><translation>在所有图像中查找</translation></message>
+<message><source>The model now looks for objects like these too.</source><translation>模型现在也会查找与这些相似的对象。</translation></message>
+<message><source>grouping</source><translation>编组</translation></message>
+<message><source>ungrouping</source><translation>取消编组</translation></message>
+<message><source>unlinking</source><translation>取消链接</translation></message>
+<message><source>Outlines that were not ready yet, and were not kept: %L1</source><translation>尚未生成、因而未保留的轮廓：%L1</translation></message>
+<message><source>Choose another model</source><translation>选择其他模型</translation></message>
+<message><source>%1 now makes the outlines. Choose the tool “Click to outline” to use it.</source><translation>现在由 %1 生成轮廓。选择“点击生成轮廓”工具即可使用。</translation></message>
+<message><source>%1 (%2 download)</source><translation>%1（需下载 %2）</translation></message>
+<message><source>There are no boxes of objects to outline.</source><translation>没有可生成轮廓的对象框。</translation></message>
+<message><source>Outlining the boxes of image %L1 of %L2</source><translation>正在为第 %L1 张图像（共 %L2 张）的框生成轮廓</translation></message>
+<message><source>outlining</source><translation>生成轮廓</translation></message>
+<message><source>No box became an outline.</source><translation>没有框被转为轮廓。</translation></message>
+<message><source>Boxes that became outlines: %L1. Their images need confirming.</source><translation>已转为轮廓的框：%L1 个。它们所在的图像需要确认。</translation></message>
+<message><source>Boxes in which the model found nothing: %L1.</source><translation>模型未在其中找到对象的框：%L1 个。</translation></message>
+<message><source>Images that failed: %L1. The first is %2</source><translation>失败的图像：%L1 张。第一张是 %2</translation></message>
+<message><source>Ends as</source><translation>保存为</translation></message>
+<message><source>Width</source><translation>宽度</translation></message>
+<message><source>Skeleton</source><translation>骨架</translation></message>
+<message><source>Key class</source><translation>关键信息类别</translation></message>
+<message><source>Polygon</source><translation>多边形</translation></message>
+<message><source>Mask</source><translation>掩码</translation></message>
+<message><source>Box</source><translation>矩形框</translation></message>
+<message><source>Rotated box</source><translation>旋转框</translation></message>
+<message><source>What the selected lines are on the form. Type a name to add one.</source><translation>所选文本行在表单中的角色。输入名称即可添加。</translation></message>
+<message><source>Name the points…</source><translation>命名各点…</translation></message>
+<message><source>1 point…</source><translation>1 个点…</translation></message>
+<message><source>%L1 points…</source><translation>%L1 个点…</translation></message>
+<message><source>key class</source><translation>关键信息类别</translation></message>
 <message><source>withdrawing</source><translation>撤回确认</translation></message>
 <message><source>confirming</source><translation>确认</translation></message>
 <message><source>discarding</source><translation>丢弃</translation></message>
 <message><source>Changed %L1 of %L2 images.</source><translation>已更改 %L2 张图像中的 %L1 张。</translation></message>
 <message><source>%L1 have no result and no labels to confirm.</source><translation>%L1 张没有可确认的结果或标注。</translation></message>
+<message><source>Not confirmed: some outlines are still to come.</source><translation>未确认：还有轮廓尚未生成。</translation></message>
 <message><source>accepting</source><translation>接受</translation></message>
 <message><source>rejecting</source><translation>拒绝</translation></message>
 <message><source>duplicating</source><translation>创建副本</translation></message>
@@ -376,9 +501,17 @@ Press %1 to draw one, or %2 if the image is empty.</source><translation>尚无�
 <message><source>Save a copy of them in another place; it can be imported later as JSON Lines.</source><translation>请将副本保存到别处，之后可作为 JSON Lines 导入。</translation></message>
 <message><source>Save a copy of the unsaved labels</source><translation>保存未保存标注的副本</translation></message>
 <message><source>JSON Lines (*.jsonl)</source><translation>JSON Lines (*.jsonl)</translation></message>
+<message><source>painting</source><translation>涂抹</translation></message>
+<message><source>erasing</source><translation>擦除</translation></message>
+<message><source>key points</source><translation>关键点</translation></message>
+<message><source>Click to name the points of “%1”</source><translation>点击以命名“%1”的各点</translation></message>
+<message><source>%1 of %2</source><translation>第 %1 个，共 %2 个</translation></message>
 <message><source>Labels on the image</source><translation>图像上的标注</translation></message>
+<message><source>linking</source><translation>链接</translation></message>
+<message><source>Nothing found here</source><translation>此处未找到对象</translation></message>
 <message><source>move</source><translation>移动</translation></message>
 <message><source>resize</source><translation>调整大小</translation></message>
+<message><source>visibility</source><translation>可见性</translation></message>
 <message><source>removing a corner</source><translation>删除顶点</translation></message>
 <message><source>&amp;Select and move</source><translation>选择和移动</translation></message>
 <message><source>Double-click a shape to correct it. Every change is saved at once.</source><translation>双击形状即可修改。每次更改都会立即保存。</translation></message>
@@ -390,9 +523,20 @@ Press %1 to draw one, or %2 if the image is empty.</source><translation>尚无�
 <message><source>Click the four corners.</source><translation>依次点击四个角。</translation></message>
 <message><source>Draw &amp;polygons</source><translation>绘制多边形</translation></message>
 <message><source>Click each corner; Enter or a double click closes the polygon.</source><translation>依次点击各个顶点；按 Enter 或双击闭合多边形。</translation></message>
+<message><source>&amp;Click to outline</source><translation>点击生成轮廓(&amp;C)</translation></message>
+<message><source>Click an object or drag a box. Shift+click excludes, C shows another outline, Enter keeps it.</source><translation>点击对象或拖出一个框。Shift+点击表示排除，C 显示另一个轮廓，Enter 保留。</translation></message>
+<message><source>Paint masks with a &amp;brush</source><translation>用画笔涂抹掩码(&amp;B)</translation></message>
+<message><source>Paints into the selected mask or polygon. Enter starts another object.</source><translation>在所选掩码或多边形上涂抹。按 Enter 开始另一个对象。</translation></message>
+<message><source>&amp;Erase from masks</source><translation>擦除掩码(&amp;E)</translation></message>
+<message><source>Erases from the selected object, or else from the one that you start on.</source><translation>从所选对象中擦除；未选择时，从起笔处的对象中擦除。</translation></message>
+<message><source>Place &amp;key points</source><translation>放置关键点(&amp;K)</translation></message>
+<message><source>Click each point, with Shift if it is hidden. C skips one, and Enter the rest.</source><translation>依次点击各点，被遮挡的点按住 Shift。C 跳过一个，Enter 跳过其余。</translation></message>
+<message><source>&amp;Link questions to answers</source><translation>将问题链接到答案(&amp;L)</translation></message>
+<message><source>Drag from a question to its answer, or click both. Doing it again removes the link.</source><translation>从问题拖到它的答案，或依次点击两者。再做一次即移除链接。</translation></message>
 <message><source>Export</source><translation>导出</translation></message>
 <message><source>To</source><translation>导出到</translation></message>
 <message><source>Write every shape as its upright box</source><translation>将所有形状写为水平矩形</translation></message>
+<message><source>Leave key points out, and keep the outlines</source><translation>略去关键点，保留轮廓</translation></message>
 <message><source>Confirmed and edited</source><translation>已确认和已编辑</translation></message>
 <message><source>Confirmed, edited and predicted</source><translation>已确认、已编辑和已预测</translation></message>
 <message><source>% of the images</source><translation>% 的图像</translation></message>
@@ -458,14 +602,15 @@ Click to see where it and the time went.</source><translation>内存是网络同
 <message><source>%1 is only a recogniser, so it reads single lines and plain pages.</source><translation>%1 只是识别模型，因此只能识别单行文字和简单页面。</translation></message>
 <message><source>Pair with a detector</source><translation>与检测模型组合</translation></message>
 <message><source>%1 is ready: %2. Open an image to try it.</source><translation>%1 已就绪：%2。打开一张图像试试。</translation></message>
-<message><source>Choose another model</source><translation>选择其他模型</translation></message>
 <message><source>Use only its own files</source><translation>仅使用模型自带的文件</translation></message>
 <message><source>Edit the pairing</source><translation>编辑组合</translation></message>
 <message><source>Models</source><translation>模型</translation></message>
+<message><source>Blocks and tables</source><translation>区块和表格</translation></message>
+<message><source>%1. Recommended.</source><translation>%1。推荐。</translation></message>
+<message><source>%1. Not tested with these files.</source><translation>%1。尚未用这些文件测试。</translation></message>
 <message><source>Downloads come from Hugging Face or GitHub, and are kept in %1. For more Tesseract languages, install their system packages and restart Glyphscope.</source><translation>模型从 Hugging Face 或 GitHub 下载，保存在 %1。如需更多 Tesseract 语言，请安装相应的系统软件包并重启 Glyphscope。</translation></message>
 <message><source>Use a folder…</source><translation>使用文件夹…</translation></message>
 <message><source>The model that reads text, finds objects or classifies</source><translation>用于识别文字、检测物体或分类的模型</translation></message>
-<message><source>%1 (%2 download)</source><translation>%1（需下载 %2）</translation></message>
 <message><source>Your models</source><translation>我的模型</translation></message>
 <message><source>Automatic</source><translation>自动</translation></message>
 <message><source>Others</source><translation>其他</translation></message>
@@ -667,8 +812,8 @@ Choose %2 to start.</source><translation>%1。
 <message><source>%1 and save</source><translation>%1并保存</translation></message>
 <message><source>Save without them</source><translation>不含它们，直接保存</translation></message>
 <message><source>The run was stopped before %1 had all its images.</source><translation>运行在 %1 所需的图像全部完成前已停止。</translation></message>
-<message><source>The results were not saved. %1</source><translation>结果未保存。%1</translation></message>
 <message><source>Saving</source><translation>正在保存</translation></message>
+<message><source>The results were not saved. %1</source><translation>结果未保存。%1</translation></message>
 <message><source>Saving %1 was stopped.</source><translation>已停止保存 %1。</translation></message>
 <message><source>The window closes once %1 is saved.</source><translation>%1 保存完毕后窗口将关闭。</translation></message>
 <message><source>Starting the backend</source><translation>正在启动后端</translation></message>
@@ -676,6 +821,10 @@ Choose %2 to start.</source><translation>%1。
 <message><source>Confirmed empty</source><translation>已确认为空</translation></message>
 <message><source>Cannot be read</source><translation>无法读取</translation></message>
 <message><source>there are no images in this folder</source><translation>此文件夹中没有图像</translation></message>
+<message><source>Loading the model for outlines</source><translation>正在加载轮廓模型</translation></message>
+<message><source>%1: it finds its own objects, and takes no clicks; choose it in the toolbar</source><translation>%1：它自行查找对象，不接受点击；请在工具栏中选择它</translation></message>
+<message><source>Preparing the image for outlines</source><translation>正在为生成轮廓准备图像</translation></message>
+<message><source>%1. Outlines are now made on the CPU.</source><translation>%1。现在改用 CPU 生成轮廓。</translation></message>
 <message><source>Paused at %L1 of %L2</source><translation>已暂停于 %L1 / %L2</translation></message>
 <message><source>Preparing the next image</source><translation>正在准备下一张图像</translation></message>
 <message><source>%1 %L2 of %L3</source><translation>%1 %L2 / %L3</translation></message>
@@ -710,6 +859,7 @@ Choose %2 to start.</source><translation>%1。
 <message><source>Lines</source><translation>文本行</translation></message>
 <message><source>Paragraphs</source><translation>段落</translation></message>
 <message><source>Find</source><translation>查找</translation></message>
+<message><source>Document</source><translation>文档</translation></message>
 <message><source>Undo</source><translation>撤销</translation></message>
 <message><source>%1, with upright pages</source><translation>%1，页面摆正</translation></message>
 <message><source>these results cannot be written as .%1. Choose one of %2</source><translation>这些结果无法写成 .%1。请从 %2 中选择</translation></message>
@@ -740,11 +890,19 @@ Choose %2 to start.</source><translation>%1。
 <message><source>%1 s left</source><translation>剩余 %1 秒</translation></message>
 <message><source>%1 min left</source><translation>剩余 %1 分钟</translation></message>
 <message><source>%1 h %2 min left</source><translation>剩余 %1 小时 %2 分钟</translation></message>
+<message><source>it cannot be created</source><translation>无法创建</translation></message>
+<message><source>no table was found, so the workbook is empty</source><translation>未找到表格，因此工作簿为空</translation></message>
+<message><source>a workbook holds the tables only; the text around them is left out</source><translation>工作簿只包含表格，其周围的文字已略去</translation></message>
+<message><source>Table %1</source><translation>表 %1</translation></message>
+<message><source>this folder cannot be created</source><translation>无法创建此文件夹</translation></message>
 <message><source>%1: the form's printed words were not found on it, so its row is empty</source><translation>%1：未找到表单的印刷文字，因此该行为空</translation></message>
 <message><source>%1: please check %2</source><translation>%1：请核对 %2</translation></message>
 <message><source>Text, line by line</source><translation>文本，逐行</translation></message>
 <message><source>Text in paragraphs</source><translation>文本，按段落</translation></message>
 <message><source>Text with its layout</source><translation>文本，保留版面</translation></message>
+<message><source>Word document</source><translation>Word 文档</translation></message>
+<message><source>Excel workbook of the tables</source><translation>包含各表格的 Excel 工作簿</translation></message>
+<message><source>Web page</source><translation>网页</translation></message>
 <message><source>Searchable PDF</source><translation>可搜索的 PDF</translation></message>
 <message><source>Table for a spreadsheet</source><translation>电子表格</translation></message>
 <message><source>JSON Lines with boxes and scores</source><translation>含边框和得分的 JSON Lines</translation></message>
@@ -774,6 +932,9 @@ Choose %2 to start.</source><translation>%1。
 <message><source>it is not JSON in UTF-8: %1, at byte %2</source><translation>不是 UTF-8 编码的 JSON：%1，位于第 %2 字节</translation></message>
 <message><source>it would make a constant of shape %1, and the limit is %2 elements</source><translation>将生成形状为 %1 的常量，而上限为 %2 个元素</translation></message>
 <message><source>input '%1' declares no shape</source><translation>输入“%1”未声明形状</translation></message>
+<message><source>a condition or a number of rounds must be one value, not %1</source><translation>条件或循环次数必须是单个值，而不是 %1</translation></message>
+<message><source>the values that it collects differ in shape from round to round</source><translation>它收集的值在各轮中的形状不同</translation></message>
+<message><source>the loop is endless or too long: it was stopped in round %1</source><translation>循环无穷或过长：已在第 %1 轮停止</translation></message>
 <message><source>the input must have 4 dimensions</source><translation>输入必须是 4 维</translation></message>
 <message><source>a kernel size, stride, dilation or padding is out of range</source><translation>卷积核大小、步长、膨胀率或填充超出范围</translation></message>
 <message><source>the input is smaller than the window</source><translation>输入小于窗口</translation></message>
@@ -781,6 +942,12 @@ Choose %2 to start.</source><translation>%1。
 <message><source>found %1 values for %2 axes</source><translation>%2 个轴却有 %1 个值</translation></message>
 <message><source>an operand has too few dimensions</source><translation>某个操作数的维数太少</translation></message>
 <message><source>the inner dimensions differ</source><translation>内维不一致</translation></message>
+<message><source>queries, keys, values and a bias need 2 dimensions or more</source><translation>查询、键、值和偏置至少需要 2 个维度</translation></message>
+<message><source>the queries, keys and values do not fit each other and %1 heads</source><translation>查询、键和值彼此不匹配，或与 %1 个头不匹配</translation></message>
+<message><source>the terms do not fit the scores</source><translation>附加项与分数不匹配</translation></message>
+<message><source>the equation needs one term for each input</source><translation>等式中每个输入都需要一项</translation></message>
+<message><source>a term of the equation does not fit its input's rank</source><translation>等式中有一项与其输入的维数不符</translation></message>
+<message><source>each letter of the equation's result must come from a term, and only once</source><translation>等式结果中的每个字母都必须来自某一项，且只能出现一次</translation></message>
 <message><source>starts, ends and steps differ in length</source><translation>starts、ends 和 steps 的长度不一致</translation></message>
 <message><source>a step is zero</source><translation>步长为零</translation></message>
 <message><source>either scales or sizes must be given</source><translation>必须给出 scales 或 sizes 之一</translation></message>
@@ -806,6 +973,7 @@ Choose %2 to start.</source><translation>%1。
 <message><source>the inputs may not be %1</source><translation>输入不能是 %1</translation></message>
 <message><source>one scale and one shift are needed for each channel</source><translation>每个通道需要一个缩放值和一个偏移值</translation></message>
 <message><source>input %1 is larger than the data</source><translation>输入 %1 大于数据</translation></message>
+<message><source>input %1 must be one value</source><translation>输入 %1 必须是单个值</translation></message>
 <message><source>the axis is empty</source><translation>该轴为空</translation></message>
 <message><source>there are no classes</source><translation>没有类别</translation></message>
 <message><source>one flag is needed for each class</source><translation>每个类别都需要一个标志</translation></message>
@@ -813,7 +981,6 @@ Choose %2 to start.</source><translation>%1。
 <message><source>k must be one number from 0 to %1</source><translation>k 必须是 0 到 %1 之间的一个数</translation></message>
 <message><source>the boxes do not fit the scores</source><translation>边框与得分不匹配</translation></message>
 <message><source>the number of boxes to keep must be one value</source><translation>保留的边框数必须是单个值</translation></message>
-<message><source>input %1 must be one value</source><translation>输入 %1 必须是单个值</translation></message>
 <message><source>the grid must hold a pair of coordinates for each output pixel of each image</source><translation>网格必须为每张图像的每个输出像素提供一对坐标</translation></message>
 <message><source>the input and the weights must have 3 dimensions</source><translation>输入和权重必须是 3 维</translation></message>
 <message><source>the input or the state is empty</source><translation>输入或状态为空</translation></message>
@@ -829,6 +996,7 @@ Choose %2 to start.</source><translation>%1。
 <message><source>one count is needed for each axis</source><translation>每个轴需要一个重复次数</translation></message>
 <message><source>the padding must be one value</source><translation>填充值必须是单个值</translation></message>
 <message><source>the range is endless or too long</source><translation>范围无穷或过长</translation></message>
+<message><source>its shapes are known only once it has run</source><translation>它的形状要在运行后才能确定</translation></message>
 <message><source>the output has more than %1 dimensions</source><translation>输出超过 %1 维</translation></message>
 <message><source>a tensor of shape %1 holds %2 values</source><translation>形状为 %1 的张量含有 %2 个值</translation></message>
 <message><source>expected %1 values, found %2</source><translation>应为 %1 值，实际为 %2</translation></message>
@@ -850,19 +1018,32 @@ Choose %2 to start.</source><translation>%1。
 <message><source>, so it is cut short or belongs to another cfg</source><translation>，因此文件不完整或属于另一个 cfg</translation></message>
 <message><source>, so it belongs to another cfg</source><translation>，因此它属于另一个 cfg</translation></message>
 <message><source>it holds %1 bytes of weights and the cfg needs %2%3</source><translation>文件含有 %1 字节权重，而 cfg 需要 %2 字节%3</translation></message>
+<message><source>its body does not take its inputs</source><translation>它的循环体不接受它的输入</translation></message>
+<message><source>its body has too few outputs</source><translation>它的循环体输出太少</translation></message>
+<message><source>its input is missing</source><translation>缺少其输入</translation></message>
+<message><source>its branches differ in their number of outputs</source><translation>它的各分支的输出数量不同</translation></message>
+<message><source>a branch cannot have inputs</source><translation>分支不能有输入</translation></message>
 <message><source>id2label has %1 entries, so it cannot have one for '%2'</source><translation>id2label 只有 %1 项，不可能包含“%2”</translation></message>
-<message><source>%1 is not supported. Of Hugging Face's architectures, Glyphscope runs DetrForObjectDetection and ResNetForImageClassification; export others to ONNX</source><translation>不支持 %1。在 Hugging Face 的架构中，Glyphscope 可运行 DetrForObjectDetection 和 ResNetForImageClassification；其他架构请导出为 ONNX</translation></message>
+<message><source>its %1 of %2 is not between 1 and 4096</source><translation>它的 %1 为 %2，不在 1 到 4096 之间</translation></message>
+<message><source>its four stages cannot have the sizes %1</source><translation>它的四个阶段不能是这些大小：%1</translation></message>
+<message><source>%1 is not supported. Of Hugging Face's architectures, Glyphscope runs %2; export others to ONNX</source><translation>不支持 %1。在 Hugging Face 的架构中，Glyphscope 可运行 %2；其他的请导出为 ONNX</translation></message>
+<message><source>a width of %1 does not divide into %2 attention heads</source><translation>宽度 %1 无法分成 %2 个注意力头</translation></message>
+<message><source>its image does not divide into patches of %1 pixels</source><translation>它的图像无法划分为 %1 像素的图块</translation></message>
 <message><source>the image has no channels</source><translation>图像没有通道</translation></message>
 <message><source>tensor '%1.weight' must have 4 dimensions</source><translation>张量“%1.weight”必须是 4 维</translation></message>
-<message><source>a width of %1 does not divide into %2 attention heads</source><translation>宽度 %1 无法分成 %2 个注意力头</translation></message>
 <message><source>the queries have shape %1</source><translation>查询的形状为 %1</translation></message>
+<message><source>its positions do not fit its image size</source><translation>它的位置编码与图像大小不匹配</translation></message>
+<message><source>its phrases have %1 tokens, and the limit is %2</source><translation>它的短语有 %1 个词元，上限是 %2</translation></message>
 <message><source>the file cannot be read</source><translation>无法读取该文件</translation></message>
 <message><source>this is not a safetensors file</source><translation>这不是 safetensors 文件</translation></message>
 <message><source>the file is cut short</source><translation>文件不完整</translation></message>
 <message><source>tensor '%1' has no valid place</source><translation>张量“%1”的位置无效</translation></message>
 <message><source>its tensors overlap</source><translation>其中的张量相互重叠</translation></message>
 <message><source>it is missing, so the weights do not belong to this config.json</source><translation>缺少此项，因此权重与该 config.json 不匹配</translation></message>
+<message><source>it cannot have the shape %1</source><translation>它的形状不能是 %1</translation></message>
 <message><source>elements of type %1 are not supported</source><translation>不支持 %1 类型的元素</translation></message>
+<message><source>a side of %1 tokens cannot be halved</source><translation>%1 个词元的边长无法减半</translation></message>
+<message><source>tensor '%1.weight' does not hold queries, keys and values</source><translation>张量“%1.weight”不含查询、键和值</translation></message>
 <message><source>%1: its weights, %2, are not beside it</source><translation>%1：其权重 %2 不在同一文件夹中</translation></message>
 <message><source>%1: this kind of file holds its own weights, and takes no others</source><translation>%1：此类文件自带权重，不接受其他权重</translation></message>
 <message><source>%1: this is a training checkpoint, not an exported model. To export it, run this %2:
@@ -874,15 +1055,23 @@ Choose %2 to start.</source><translation>%1。
 <message><source>the header's shape is not a list of numbers</source><translation>文件头中的形状不是数字列表</translation></message>
 <message><source>elements of type '%1' are not supported</source><translation>不支持“%1”类型的元素</translation></message>
 <message><source>this is not a NumPy .npy file</source><translation>这不是 NumPy .npy 文件</translation></message>
+<message><source>its equation has a term that is not understood</source><translation>它的等式中有无法理解的项</translation></message>
+<message><source>its equation is missing</source><translation>缺少等式</translation></message>
 <message><source>the model has no output</source><translation>模型没有输出</translation></message>
 <message><source>'%1' is read before anything computes it</source><translation>“%1”在计算之前就被读取</translation></message>
-<message><source>its input is missing</source><translation>缺少其输入</translation></message>
 <message><source>this is not an ONNX model, or it is cut short</source><translation>这不是 ONNX 模型，或者文件不完整</translation></message>
 <message><source>there are too many inputs</source><translation>输入过多</translation></message>
 <message><source>the window's attributes differ in length</source><translation>窗口的各属性长度不一致</translation></message>
 <message><source>there are no outputs</source><translation>没有输出</translation></message>
+<message><source>its blocks have no size</source><translation>它的块没有大小</translation></message>
+<message><source>its axis is out of range</source><translation>它的轴超出范围</translation></message>
+<message><source>its %1 is missing</source><translation>缺少它的 %1</translation></message>
+<message><source>a scale or a zero point is empty</source><translation>缩放系数或零点为空</translation></message>
+<message><source>its scales do not fit its weights</source><translation>它的缩放系数与权重不匹配</translation></message>
+<message><source>a scale is not above 0</source><translation>缩放系数不大于 0</translation></message>
 <message><source>the %1 is not a number</source><translation>%1 不是数字</translation></message>
 <message><source>the program has no inputs or no outputs, so it was not exported for inference</source><translation>程序没有输入或输出，因此不是为推理而导出的</translation></message>
+<message><source>it lies within a loop or a branch</source><translation>它位于循环或分支之内</translation></message>
 <message><source>its body does not exist</source><translation>其循环体不存在</translation></message>
 <message><source>loops nest more than %1 deep</source><translation>循环嵌套超过 %1 层</translation></message>
 <message><source>the loop is endless, or has too many rounds to unroll</source><translation>循环无穷，或次数太多而无法展开</translation></message>
@@ -910,6 +1099,7 @@ Choose %2 to start.</source><translation>%1。
 <message><source>an element is read before it is written</source><translation>某个元素在写入之前就被读取</translation></message>
 <message><source>a constant of shape %1 needs %2 values, and has %3</source><translation>形状为 %1 的常量需要 %2 个值，实际有 %3 个</translation></message>
 <message><source>'%1' is not a number</source><translation>“%1”不是数字</translation></message>
+<message><source>it names more axes than its input has</source><translation>它指定的轴多于输入的轴</translation></message>
 <message><source>the table must have 2 dimensions</source><translation>表必须是 2 维</translation></message>
 <message><source>the model needs what Glyphscope does not support: %1</source><translation>模型需要 Glyphscope 不支持的功能：%1</translation></message>
 <message><source>a tensor of shape %1 needs %2 bytes, and has %3</source><translation>形状为 %1 的张量需要 %2 字节，实际有 %3 字节</translation></message>
@@ -933,11 +1123,11 @@ Choose %2 to start.</source><translation>%1。
 <message><source>the image data is damaged or cut short</source><translation>图像数据已损坏或不完整</translation></message>
 <message><source>%1, page %2</source><translation>%1，第 %2 页</translation></message>
 <message><source>it has no page %1</source><translation>没有第 %1 页</translation></message>
-<message><source>the form field '%1' was saved without its looks, in a script that cannot be drawn here; save the form again with a PDF viewer</source><translation>表单字段“%1”保存时未带外观，且其文字无法在此绘制；请用 PDF 查看器重新保存该表单</translation></message>
 <message><source>the PDF is encrypted in a way that cannot be read</source><translation>此 PDF 的加密方式无法读取</translation></message>
 <message><source>the PDF is damaged or cut short, or has no pages</source><translation>此 PDF 已损坏、不完整或没有页面</translation></message>
 <message><source>the PDF needs another password than the one given</source><translation>此 PDF 的密码不正确</translation></message>
 <message><source>the PDF needs a password</source><translation>此 PDF 需要密码</translation></message>
+<message><source>the form field '%1' was saved without its looks, in a script that cannot be drawn here; save the form again with a PDF viewer</source><translation>表单字段“%1”保存时未带外观，且其文字无法在此绘制；请用 PDF 查看器重新保存该表单</translation></message>
 <message><source>the page is missing or damaged</source><translation>该页缺失或已损坏</translation></message>
 <message><source>this kind of TIFF is not supported</source><translation>不支持这种 TIFF</translation></message>
 <message><source>the file is cut short or damaged</source><translation>文件不完整或已损坏</translation></message>
@@ -954,8 +1144,10 @@ Choose %2 to start.</source><translation>%1。
 <message><source>its bbox is not a list of four numbers</source><translation>其 bbox 不是由四个数组成的列表</translation></message>
 <message><source>its bbox has a negative size</source><translation>其 bbox 的尺寸为负</translation></message>
 <message><source>an outline is not a list of x and y in turn</source><translation>某个轮廓不是 x 与 y 交替的列表</translation></message>
+<message><source>its mask has %1 x %2 pixels, unlike its image</source><translation>它的掩码为 %1 x %2 像素，与图像不同</translation></message>
+<message><source>its key points are not a list of x, y and visibility in turn</source><translation>它的关键点不是依次排列的 x、y 和可见性</translation></message>
 <message><source>Objects with an outline of under three points, which was left out</source><translation>轮廓少于三个点（该轮廓已略去）的对象</translation></message>
-<message><source>Objects whose key points are kept for COCO, and not shown</source><translation>关键点为 COCO 保留但不显示的对象</translation></message>
+<message><source>Masks that state no size, and are shown as their box</source><translation>未注明大小、因而显示为框的掩码</translation></message>
 <message><source>the category '%1' has no id of its own</source><translation>类别“%1”没有自己的 id</translation></message>
 <message><source>Classes that have no name in their list, and got their number</source><translation>在列表中没有名称而以编号命名的类别</translation></message>
 <message><source>Categories joined with another of the same name</source><translation>与同名类别合并的类别</translation></message>
@@ -976,7 +1168,19 @@ Choose %2 to start.</source><translation>%1。
 <message><source>a point is not a list of two numbers</source><translation>某个点不是由两个数组成的列表</translation></message>
 <message><source>its '%1' is not a text</source><translation>其“%1”不是文本</translation></message>
 <message><source>PPOCRLabel and PaddleOCR</source><translation>PPOCRLabel 和 PaddleOCR</translation></message>
+<message><source>FUNSD, for forms</source><translation>FUNSD（表单）</translation></message>
+<message><source>PNG masks</source><translation>PNG 掩码</translation></message>
+<message><source>PubTabNet, for tables</source><translation>PubTabNet（表格）</translation></message>
+<message><source>COCO, for the blocks of pages</source><translation>COCO（页面区块）</translation></message>
 <message><source>there is no such format</source><translation>没有这种格式</translation></message>
+<message><source>a link is not a pair of numbers</source><translation>链接不是一对数字</translation></message>
+<message><source>the link [%1] names a number that no line has, or several</source><translation>链接 [%1] 中的编号不属于任何文本行，或属于多行</translation></message>
+<message><source>its box is not a list of four numbers</source><translation>它的框不是由四个数字组成的列表</translation></message>
+<message><source>it has no list named 'form'</source><translation>它没有名为“form”的列表</translation></message>
+<message><source>JSON files that hold no labels</source><translation>不含标注的 JSON 文件</translation></message>
+<message><source>: shape %1</source><translation>：形状 %1</translation></message>
+<message><source>Shapes that became upright boxes</source><translation>已转为水平矩形的形状</translation></message>
+<message><source>Lines whose words' boxes are estimated</source><translation>单词框为估计值的文本行</translation></message>
 <message><source>it needs eight numbers and a text, with commas between them</source><translation>需要以逗号分隔的八个数字和一段文字</translation></message>
 <message><source>it names no script before its text, as the other lines do</source><translation>它没有像其他行那样在文本前注明文字种类</translation></message>
 <message><source>it seems to have more than four corners; if those numbers are text, put it in quotes</source><translation>它似乎有四个以上的角点；如果这些数字是文本，请加上引号</translation></message>
@@ -996,6 +1200,8 @@ Choose %2 to start.</source><translation>%1。
 <message><source>this format needs a folder, and this is a file</source><translation>此格式需要文件夹，而这是文件</translation></message>
 <message><source>this format is one file, and this is a folder</source><translation>此格式是单个文件，而这是文件夹</translation></message>
 <message><source>the export would write over this file of the folder; choose another place</source><translation>导出会覆盖文件夹中的此文件；请选择其他位置</translation></message>
+<message><source>Pages whose corrected blocks and tables are left out</source><translation>已修改的区块和表格被略去的页面</translation></message>
+<message><source>Pages whose key classes and links are left out</source><translation>略去了关键信息类别和链接的页面</translation></message>
 <message><source>Subfolders left out, whose labels need an export of their own</source><translation>被略去的子文件夹，其标注需要单独导出</translation></message>
 <message><source>Images whose size has changed since they were labelled</source><translation>标注之后尺寸发生变化的图像</translation></message>
 <message><source>Pages left out because they are no files of their own; export to another folder</source><translation>因不是独立文件而跳过的页面；请导出到其他文件夹</translation></message>
@@ -1013,7 +1219,7 @@ Choose %2 to start.</source><translation>%1。
 <message><source>Images whose copies have another name</source><translation>副本使用了其他名称的图像</translation></message>
 <message><source>Images whose copies are encoded anew, upright</source><translation>副本已转正并重新编码的图像</translation></message>
 <message><source>Points and lines left out</source><translation>跳过的点和线</translation></message>
-<message><source>Shapes that became upright boxes</source><translation>已转为水平矩形的形状</translation></message>
+<message><source>Boxes whose key points were left out</source><translation>关键点被略去的框</translation></message>
 <message><source>Circles and masks that became outlines</source><translation>已转为轮廓的圆和掩码</translation></message>
 <message><source>Classes written as text</source><translation>写为文字的类别</translation></message>
 <message><source>Classes left out</source><translation>跳过的类别</translation></message>
@@ -1046,13 +1252,23 @@ Choose %2 to start.</source><translation>%1。
 <message><source>Images with an EXIF orientation, whose labels were taken as upright</source><translation>带 EXIF 方向、标注按转正后处理的图像</translation></message>
 <message><source>Images left unconfirmed because they have another size than their labels say</source><translation>因尺寸与标注所述不同而未确认的图像</translation></message>
 <message><source>Images left unconfirmed because not all their labels came in</source><translation>因标注未全部导入而未确认的图像</translation></message>
+<message><source>its mask is no PNG picture of the size of its box</source><translation>它的掩码不是与框同样大小的 PNG 图片</translation></message>
 <message><source>the type '%1' cannot have %2 points</source><translation>类型“%1”不能有 %2 个点</translation></message>
 <message><source>it has no label</source><translation>它没有标签</translation></message>
 <message><source>Images left unconfirmed because a shape has an unknown type</source><translation>因有形状类型未知而未确认的图像</translation></message>
 <message><source>it has no list of shapes</source><translation>其中没有形状列表</translation></message>
-<message><source>JSON files that hold no labels</source><translation>不含标注的 JSON 文件</translation></message>
-<message><source>: shape %1</source><translation>：形状 %1</translation></message>
 <message><source>Shapes left out because the tool lacks their type</source><translation>因该工具不支持其类型而跳过的形状</translation></message>
+<message><source>Shapes that lost their group, whose place the links need</source><translation>因链接占用该字段而失去编组的形状</translation></message>
+<message><source>it is no PNG picture that can be read (%1)</source><translation>它不是可读取的 PNG 图片（%1）</translation></message>
+<message><source>it has another size than the picture of the classes</source><translation>它的大小与类别图片不同</translation></message>
+<message><source>there is no class %1</source><translation>没有类别 %1</translation></message>
+<message><source>Images left unconfirmed because their mask has many shades, as from smoothing</source><translation>因掩码色阶过多（如经过平滑）而未确认的图像</translation></message>
+<message><source>Masks whose pixels of the value 255 are left out</source><translation>略去了值为 255 的像素的掩码</translation></message>
+<message><source>Shapes left out, being unreadable or without area</source><translation>因无法辨认或没有面积而跳过的形状</translation></message>
+<message><source>Texts left out</source><translation>跳过的文字</translation></message>
+<message><source>Objects that lose pixels to a smaller one</source><translation>部分像素被较小对象覆盖的对象</translation></message>
+<message><source>these are the images themselves; name the folder of their masks</source><translation>这些是图像本身；请指定其掩码所在的文件夹</translation></message>
+<message><source>Classes whose names lose tabs, line breaks or spaces</source><translation>名称中的制表符、换行或空格被去除的类别</translation></message>
 <message><source>it has no transcription</source><translation>它没有 transcription</translation></message>
 <message><source>the image's name is not followed by a list</source><translation>图像名称之后不是列表</translation></message>
 <message><source>Boxes whose text is PPOCRLabel's placeholder, TEMPORARY</source><translation>文本为 PPOCRLabel 占位符 TEMPORARY 的框</translation></message>
@@ -1068,6 +1284,12 @@ Choose %2 to start.</source><translation>%1。
 <message><source>and %L1 more problems</source><translation>另有 %L1 个问题</translation></message>
 <message><source>, and %L1 more</source><translation>，另有 %L1 个</translation></message>
 <message><source>%1: %2 (first in %3)</source><translation>%1：%2（首次出现于 %3）</translation></message>
+<message><source>a cell lies outside any row, or too far to the right</source><translation>有单元格不在任何行内，或位置过于靠右</translation></message>
+<message><source>the table's tags make %1 cells, but it has the contents of %2</source><translation>表格的标记构成 %1 个单元格，但内容有 %2 个</translation></message>
+<message><source>Tables whose bold, italic, raised or lowered text became plain</source><translation>粗体、斜体、上标或下标变为普通文字的表格</translation></message>
+<message><source>Images left out because they have no table</source><translation>因没有表格而略去的图像</translation></message>
+<message><source>Pages whose blocks are as the rules found them</source><translation>区块保持规则查找结果的页面</translation></message>
+<message><source>Images left out because their blocks could not be had</source><translation>因无法获得区块而略去的图像</translation></message>
 <message><source>&lt;%1&gt; holds elements, where a value should be</source><translation>&lt;%1&gt; 中应为值，却含有元素</translation></message>
 <message><source>its polygon needs three points or more, as &lt;x1&gt; and &lt;y1&gt; or as &lt;pt&gt;</source><translation>其多边形至少需要三个点，写作 &lt;x1&gt; 和 &lt;y1&gt;，或写作 &lt;pt&gt;</translation></message>
 <message><source>an object has no bndbox</source><translation>某个 object 没有 bndbox</translation></message>
@@ -1082,8 +1304,10 @@ Choose %2 to start.</source><translation>%1。
 <message><source>Shapes left out, being without area</source><translation>因没有面积而跳过的形状</translation></message>
 <message><source>Shapes cut off at the image's edge</source><translation>在图像边缘被截断的形状</translation></message>
 <message><source>Texts whose control characters became spaces</source><translation>控制字符已替换为空格的文字</translation></message>
+<message><source>the names are one text; put a plain space after each colon</source><translation>类别名称被读作了一段文本；请在每个冒号后加一个普通空格</translation></message>
 <message><source>class %1 is not between 0 and the limit of %2</source><translation>类别 %1 不在 0 到上限 %2 之间</translation></message>
 <message><source>class %1 has two names, or one of over %2 bytes</source><translation>类别 %1 有两个名称，或名称超过 %2 字节</translation></message>
+<message><source>kpt_names has more names than kpt_shape has points</source><translation>kpt_names 中的名称多于 kpt_shape 中的点数</translation></message>
 <message><source>nc is %1, but there are %2 names</source><translation>nc 为 %1，但有 %2 个名称</translation></message>
 <message><source>kpt_shape is not a number of key points followed by 2 or 3</source><translation>kpt_shape 不是关键点数加上 2 或 3</translation></message>
 <message><source>line %1</source><translation>第 %1 行</translation></message>
@@ -1096,14 +1320,11 @@ Choose %2 to start.</source><translation>%1。
 <message><source>its box has a negative size</source><translation>其框的尺寸为负</translation></message>
 <message><source>line %1 is blank, yet labels have class %2. Each line is a class, so name it or remove it</source><translation>第 %1 行为空，但标注中有类别 %2。每行是一个类别，请为其命名或将其删除</translation></message>
 <message><source>Sets whose classes are only numbered, for want of data.yaml or classes.txt</source><translation>因缺少 data.yaml 或 classes.txt 而只有类别编号的数据集</translation></message>
-<message><source>there is no class %1</source><translation>没有类别 %1</translation></message>
 <message><source>it has %1 fields, and needs a class and at least four numbers</source><translation>它有 %1 个字段，但需要一个类别和至少四个数字</translation></message>
 <message><source>its last number is neither part of a point nor a score from 0 to 1</source><translation>其最后一个数既不是点的一部分，也不是 0 到 1 的得分</translation></message>
 <message><source>Images left unconfirmed because their lines end in a score, as a model's do</source><translation>因各行像模型输出那样以得分结尾而未确认的图像</translation></message>
-<message><source>Boxes whose key points were left out</source><translation>关键点被略去的框</translation></message>
 <message><source>it holds no text files with labels</source><translation>其中没有含标注的文本文件</translation></message>
-<message><source>Shapes left out, being unreadable or without area</source><translation>因无法辨认或没有面积而跳过的形状</translation></message>
-<message><source>Texts left out</source><translation>跳过的文字</translation></message>
+<message><source>Outlines that became boxes, as the set has key points</source><translation>因数据集含关键点而变为框的轮廓</translation></message>
 <message><source>Images whose shapes are written as outlines, as not all are upright boxes</source><translation>因并非全是水平矩形而将形状写为轮廓的图像</translation></message>
 <message><source>its name is not UTF-8, so labels cannot be saved. Rename it</source><translation>其名称不是 UTF-8，因此无法保存标注。请将其重命名</translation></message>
 <message><source>it is read-only, so labels cannot be saved. Copy the folder to a place where you can write</source><translation>它是只读的，因此无法保存标注。请将文件夹复制到可写的位置</translation></message>
@@ -1123,14 +1344,35 @@ Choose %2 to start.</source><translation>%1。
 <message><source>Results</source><translation>结果</translation></message>
 <message><source>Character errors</source><translation>字符错误率</translation></message>
 <message><source>ms an image</source><translation>毫秒/张</translation></message>
+<message><source>Matched by</source><translation>匹配依据</translation></message>
 <message><source>stored</source><translation>已存储</translation></message>
 <message><source>measured</source><translation>实测</translation></message>
+<message><source>box IoU</source><translation>框 IoU</translation></message>
+<message><source>mask IoU</source><translation>掩码 IoU</translation></message>
 <message><source>Errors</source><translation>错误数</translation></message>
 <message><source>Fault</source><translation>错误类型</translation></message>
 <message><source>The model's</source><translation>模型结果</translation></message>
 <message><source>Score</source><translation>得分</translation></message>
 <message><source>'%1' is no kind of shape</source><translation>“%1”不是任何一种形状</translation></message>
 <message><source>a shape has too few points</source><translation>某个形状的点太少</translation></message>
+<message><source>a key point has the visibility %1, and not 0, 1 or 2</source><translation>某个关键点的可见性为 %1，而不是 0、1 或 2</translation></message>
+<message><source>a skeleton has more than the limit of %1 points</source><translation>骨架的点数超过上限 %1</translation></message>
+<message><source>a table has more than %1 rows or columns</source><translation>表格的行数或列数超过 %1</translation></message>
+<message><source>a place in the layout is no number, or far outside any image</source><translation>版面中有一个位置不是数字，或远在图像之外</translation></message>
+<message><source>a block of the layout has no box</source><translation>版面中有区块没有边框</translation></message>
+<message><source>a block is of the unknown kind '%1'</source><translation>有区块属于未知类型“%1”</translation></message>
+<message><source>the layout lacks its blocks or the page's size</source><translation>版面缺少区块或页面尺寸</translation></message>
+<message><source>Paragraph</source><translation>段落</translation></message>
+<message><source>Heading</source><translation>标题</translation></message>
+<message><source>List item</source><translation>列表项</translation></message>
+<message><source>Table</source><translation>表格</translation></message>
+<message><source>Figure</source><translation>插图</translation></message>
+<message><source>Caption</source><translation>题注</translation></message>
+<message><source>Formula</source><translation>公式</translation></message>
+<message><source>Footnote</source><translation>脚注</translation></message>
+<message><source>Page header</source><translation>页眉</translation></message>
+<message><source>Page footer</source><translation>页脚</translation></message>
+<message><source>Page number</source><translation>页码</translation></message>
 <message><source>'%1' is not a plain name</source><translation>“%1”不是简单的名称</translation></message>
 <message><source>'%1' is not a number of bytes</source><translation>“%1”不是字节数</translation></message>
 <message><source>'%1' is not a SHA-256</source><translation>“%1”不是 SHA-256 值</translation></message>
@@ -1174,11 +1416,16 @@ Choose %2 to start.</source><translation>%1。
 <message><source>use_angle_cls 1 needs a cls_model_dir</source><translation>use_angle_cls 1 需要 cls_model_dir</translation></message>
 <message><source>this is not UTF-8 text; save it as UTF-8</source><translation>这不是 UTF-8 文本；请另存为 UTF-8</translation></message>
 <message><source>line %1: %2%3%4</source><translation>第 %1 行：%2%3%4</translation></message>
+<message><source>this model does not find a page's layout</source><translation>此模型不能查找页面的版面</translation></message>
+<message><source>this model does not find a table's cells</source><translation>此模型不能查找表格的单元格</translation></message>
+<message><source>turn functions of bytes into tables</source><translation>将字节的函数转为查找表</translation></message>
 <message><source>recognise activations</source><translation>识别激活函数</translation></message>
 <message><source>recognise layer norms</source><translation>识别层归一化</translation></message>
 <message><source>fuse softmax into best class</source><translation>将 softmax 融合到最佳类别</translation></message>
+<message><source>fuse stacked pixels into convolutions</source><translation>将堆叠的像素融合进卷积</translation></message>
 <message><source>fuse into convolutions and products</source><translation>融合到卷积和矩阵乘法</translation></message>
 <message><source>fold into product operands</source><translation>折叠到矩阵乘法的操作数</translation></message>
+<message><source>recognise attention</source><translation>识别注意力</translation></message>
 <message><source>drop unused operators</source><translation>移除未使用的算子</translation></message>
 <message><source>fold constants</source><translation>折叠常量</translation></message>
 <message><source>fuse product into best class</source><translation>将矩阵乘法融合到最佳类别</translation></message>
@@ -1188,6 +1435,7 @@ Choose %2 to start.</source><translation>%1。
 <message><source>there is no such file</source><translation>文件不存在</translation></message>
 <message><source>this folder cannot be read: %1</source><translation>无法读取此文件夹：%1</translation></message>
 <message><source>this is not a regular file</source><translation>这不是普通文件</translation></message>
+<message><source>it has more than %1 colours, so it is no mask</source><translation>它的颜色超过 %1 种，因此不是掩码</translation></message>
 <message><source>names cannot be sorted: %1</source><translation>无法对名称排序：%1</translation></message>
 <message><source>out of memory</source><translation>内存不足</translation></message>
 <message><source>standard output</source><translation>标准输出</translation></message>
@@ -1253,10 +1501,13 @@ Choose %2 to start.</source><translation>%1。
 <message><source>the network takes %1 inputs, not %2</source><translation>网络需要 %1 个输入，而不是 %2 个</translation></message>
 <message><source>input '%1' must be %2%3, not %4%5</source><translation>输入“%1”必须是 %2%3，而不是 %4%5</translation></message>
 <message><source>items cannot run together if their tensors differ in rank</source><translation>张量维数不同的项目无法一起运行</translation></message>
+<message><source>%1 is not used, and the rules do its work: %2</source><translation>未使用 %1，改由规则完成其工作：%2</translation></message>
+<message><source>a model failed on it, so the rules found its blocks: %1</source><translation>模型处理此页失败，因此由规则查找区块：%1</translation></message>
 <message><source>ResNet classifier</source><translation>ResNet 分类模型</translation></message>
 <message><source>YOLO classifier</source><translation>YOLO 分类模型</translation></message>
 <message><source>an %1</source><translation>%1</translation></message>
 <message><source>a %1</source><translation>%1</translation></message>
+<message><source>%1: this is a detector that gives no masks</source><translation>%1：这是不输出掩码的检测器</translation></message>
 <message><source>%1: found no %2 there</source><translation>%1：在其中未找到%2</translation></message>
 <message><source>%1: separate weights need a model of one network</source><translation>%1：单独指定权重时，模型只能含一个网络</translation></message>
 <message><source>; keep one</source><translation>；请只保留一个</translation></message>
@@ -1272,6 +1523,7 @@ Choose %2 to start.</source><translation>%1。
 <message><source>%1: there are %2 networks in this folder; choose one, or a folder with one model</source><translation>%1：此文件夹中有 %2 个网络；请选择其中一个，或选择只含一个模型的文件夹</translation></message>
 <message><source>%1: a Tesseract language only reads text, and cannot be combined with other stages or a dictionary</source><translation>%1：Tesseract 语言只能识别文字，且不能与其他阶段或字典组合</translation></message>
 <message><source>a model needs at least a detector or a recogniser</source><translation>模型至少需要一个检测模型或识别模型</translation></message>
+<message><source>%1: a mask decoder needs its image encoder; choose a folder that holds the two</source><translation>%1：掩码解码器需要配套的图像编码器；请选择同时包含两者的文件夹</translation></message>
 <message><source>it has no 'names' line</source><translation>其中没有“names”行</translation></message>
 <message><source>its list of names, %1, does not exist</source><translation>其名称列表 %1 不存在</translation></message>
 <message><source>the class names in its metadata are not UTF-8 text</source><translation>其元数据中的类别名称不是 UTF-8 文本</translation></message>
@@ -1289,6 +1541,11 @@ Choose %2 to start.</source><translation>%1。
 <message><source>line orientation model</source><translation>文本行方向模型</translation></message>
 <message><source>text recogniser</source><translation>文字识别模型</translation></message>
 <message><source>object detector</source><translation>物体检测模型</translation></message>
+<message><source>layout detector</source><translation>版面检测模型</translation></message>
+<message><source>table structure model</source><translation>表格结构模型</translation></message>
+<message><source>Segment Anything model</source><translation>Segment Anything 模型</translation></message>
+<message><source>mask decoder</source><translation>掩码解码器</translation></message>
+<message><source>open-vocabulary detector</source><translation>开放词汇检测器</translation></message>
 <message><source>model for another task</source><translation>用于其他任务的模型</translation></message>
 <message><source>classifier</source><translation>分类模型</translation></message>
 <message><source>an image size of %1 is out of range</source><translation>图像尺寸 %1 超出范围</translation></message>
@@ -1296,14 +1553,18 @@ Choose %2 to start.</source><translation>%1。
 <message><source>the cfg has changed while it was read</source><translation>cfg 在读取过程中发生了变化</translation></message>
 <message><source>an output of shape %1 has no room for classes in this layout</source><translation>在此布局下，形状为 %1 的输出容纳不下类别</translation></message>
 <message><source>%1 boxes do not fit the grid cells of YOLOX at this input size</source><translation>在此输入尺寸下，%1 个边框与 YOLOX 的网格不匹配</translation></message>
-<message><source>this is %1 model, which Glyphscope does not run; it finds boxes and classes</source><translation>这是 %1 模型，Glyphscope 无法运行；它只处理边框和类别</translation></message>
 <message><source>images have 1 or 3 channels, and it takes %1</source><translation>图像有 1 或 3 个通道，而模型需要 %1 个</translation></message>
 <message><source>its [yolo] sections differ in their number of classes</source><translation>其各 [yolo] 段的类别数不一致</translation></message>
 <message><source>Darknet YOLO detector</source><translation>Darknet YOLO 检测模型</translation></message>
-<message><source>RT-DETR and other detectors with deformable attention are not supported</source><translation>不支持 RT-DETR 及其他使用可变形注意力的检测模型</translation></message>
+<message><source>of the detectors with deformable attention, only Ultralytics' exports of RT-DETR are supported</source><translation>在使用可变形注意力的检测器中，仅支持 Ultralytics 导出的 RT-DETR</translation></message>
 <message><source>DETR detector</source><translation>DETR 检测模型</translation></message>
 <message><source>%1: its heads give no classes or no boxes</source><translation>%1：其检测头没有给出类别或边框</translation></message>
 <message><source>its output has shape %1, which is not that of a detector that Glyphscope knows</source><translation>其输出形状为 %1，不属于 Glyphscope 已知的检测模型</translation></message>
+<message><source>YOLO segmentation model</source><translation>YOLO 分割模型</translation></message>
+<message><source>YOLO pose model</source><translation>YOLO 姿态模型</translation></message>
+<message><source>this is a '%1' model, which Glyphscope does not run</source><translation>这是“%1”模型，Glyphscope 无法运行</translation></message>
+<message><source>it calls itself a '%1' model, but its outputs are not those of one</source><translation>它自称是“%1”模型，但输出并不相符</translation></message>
+<message><source>RT-DETR detector</source><translation>RT-DETR 检测器</translation></message>
 <message><source>end-to-end YOLO detector of oriented boxes</source><translation>端到端 YOLO 旋转框检测模型</translation></message>
 <message><source>end-to-end YOLO detector</source><translation>端到端 YOLO 检测模型</translation></message>
 <message><source>YOLOv8 or later detector of oriented boxes</source><translation>YOLOv8 及以上旋转框检测模型</translation></message>
@@ -1311,21 +1572,36 @@ Choose %2 to start.</source><translation>%1。
 <message><source>YOLOX detector</source><translation>YOLOX 检测模型</translation></message>
 <message><source>YOLOv5 detector</source><translation>YOLOv5 检测模型</translation></message>
 <message><source>YOLO detector</source><translation>YOLO 检测模型</translation></message>
+<message><source>its masks have the shape %1</source><translation>它的掩码形状为 %1</translation></message>
 <message><source>only the best %1 of %2 candidate boxes were weighed, so objects that score up to %3 may be missing</source><translation>%2 个候选框中只比较了最好的 %1 个，因此得分不超过 %3 的对象可能缺失</translation></message>
 <message><source>only the best %1 objects are given, and others that score up to %2 are left out; raise the setting max-boxes to get them</source><translation>只给出了最好的 %1 个对象，其他得分不超过 %2 的已被略去；调高设置 max-boxes 即可得到它们</translation></message>
 <message><source>PaddleOCR text reader</source><translation>PaddleOCR 文字模型</translation></message>
 <message><source>text recogniser with no detector</source><translation>不含检测模型的文字识别模型</translation></message>
 <message><source>Tesseract language</source><translation>Tesseract 语言</translation></message>
+<message><source>ICU has no tables of characters</source><translation>ICU 缺少字符表</translation></message>
+<message><source>%1: it lacks the token '%2'</source><translation>%1：缺少词元“%2”</translation></message>
+<message><source>an example was picked with another model; pick it again</source><translation>有个示例是用另一个模型选取的；请重新选取</translation></message>
+<message><source>OWL-ViT detector</source><translation>OWL-ViT 检测器</translation></message>
+<message><source>%1: it needs its %2 beside it</source><translation>%1：需要将它的 %2 放在旁边</translation></message>
+<message><source>the model sees no object in the example's box</source><translation>模型在示例的框中看不到对象</translation></message>
+<message><source>'%1' is too long for the model, which takes %2 tokens; put commas between the things to find</source><translation>“%1”对模型来说太长，模型最多接受 %2 个词元；请用逗号分隔要查找的内容</translation></message>
+<message><source>nothing was looked for, since no words and no example were given</source><translation>未给出文字或示例，因此没有查找任何内容</translation></message>
+<message><source>more than the limit of %1 things are to be found</source><translation>要查找的内容超过上限 %1 项</translation></message>
+<message><source>the list of examples</source><translation>示例列表</translation></message>
 <message><source>a line cannot be put into writing order: %1</source><translation>无法将一行排成书写顺序：%1</translation></message>
 <message><source>this model takes no such prompt</source><translation>此模型不接受这种提示</translation></message>
 <message><source>the region lies outside the image, which has %1 x %2 pixels</source><translation>该区域位于图像之外，图像大小为 %1 x %2 像素</translation></message>
 <message><source>the %1 overflows f16 here, so it ran in f32</source><translation>%1在此处超出 f16 的范围，因此改用 f32 运行</translation></message>
 <message><source>it is not blank, but no text could be read in it</source><translation>它不是空白的，但未能从中识别出文字</translation></message>
+<message><source>is longer than the limit of %1 bytes</source><translation>超过长度上限 %1 字节</translation></message>
 <message><source>takes %1, not '%2'</source><translation>应为 %1，而不是“%2”</translation></message>
 <message><source>three numbers</source><translation>三个数</translation></message>
 <message><source>a whole number</source><translation>整数</translation></message>
 <message><source>a number</source><translation>数字</translation></message>
 <message><source>takes %1 from %2 to %3, not '%4'</source><translation>应为 %2 到 %3 之间的%1，而不是“%4”</translation></message>
+<message><source>What to find, in English and with commas between, for a model that finds by words.</source><translation>要查找的内容，用英文书写并以逗号分隔；用于按文字查找的模型。</translation></message>
+<message><source>Examples</source><translation>示例</translation></message>
+<message><source>What the example objects look like to the model.</source><translation>示例对象在模型中的特征。</translation></message>
 <message><source>Longest side</source><translation>最长边</translation></message>
 <message><source>Images are scaled down to this many pixels before text is looked for. Unless you change it, long images and those with small print are searched in tiles instead.</source><translation>查找文字前，图像会缩小到此像素数。若不修改此值，长图和含小字的图像会改为分块查找。</translation></message>
 <message><source>Shortest side</source><translation>最短边</translation></message>
@@ -1394,6 +1670,28 @@ Choose %2 to start.</source><translation>%1。
 <message><source>No class</source><translation>没有类别</translation></message>
 <message><source>1 class</source><translation>1 个类别</translation></message>
 <message><source>%L1 classes</source><translation>%L1 个类别</translation></message>
+<message><source>Outline objects</source><translation>生成对象轮廓</translation></message>
+<message><source>Outlining</source><translation>正在生成轮廓</translation></message>
+<message><source>this model needs a point or a box, and finds nothing by itself</source><translation>此模型需要一个点或框，不会自行查找对象</translation></message>
+<message><source>a prompt has more than the limit of %1 points</source><translation>提示的点数超过上限 %1</translation></message>
+<message><source>a point or the box lies outside the image, which has %1 x %2 pixels</source><translation>点或框位于图像之外，图像为 %1 x %2 像素</translation></message>
+<message><source>an image encoder takes one image as its only input</source><translation>图像编码器应只接受一张图像作为输入</translation></message>
+<message><source>the image encoder beside it gives nothing for its input '%1'</source><translation>旁边的图像编码器没有与其输入“%1”对应的输出</translation></message>
+<message><source>it does not take all that the image encoder beside it gives</source><translation>它没有接收旁边图像编码器的全部输出</translation></message>
+<message><source>it gives no masks, or no scores for them</source><translation>它不输出掩码，或不输出掩码的分数</translation></message>
+<message><source>SAM 2 model</source><translation>SAM 2 模型</translation></message>
+<message><source>SAM model</source><translation>SAM 模型</translation></message>
+<message><source>the model found nothing to outline there</source><translation>模型在该处未找到可生成轮廓的对象</translation></message>
+<message><source>a mask has more than the limit of %1 runs of pixels</source><translation>掩码的像素行程数超过上限 %1</translation></message>
+<message><source>a mask lies far outside any image</source><translation>掩码远在任何图像范围之外</translation></message>
+<message><source>the runs of a mask do not fill its %1 pixels</source><translation>掩码的行程未能填满其 %1 个像素</translation></message>
+<message><source>the runs of a mask are damaged</source><translation>掩码的行程编码已损坏</translation></message>
+<message><source>its classes have no names, so it cannot tell a page's blocks apart</source><translation>它的类别没有名称，因此无法区分页面的区块</translation></message>
+<message><source>its classes (%1%2) are not those of a page's layout, such as text, title and table</source><translation>它的类别（%1%2）不是版面类别，例如 text、title 和 table</translation></message>
+<message><source>%1: its inference.yml, which names its classes, is not beside it</source><translation>%1：列出其类别的 inference.yml 不在它旁边</translation></message>
+<message><source>it must take one image, besides im_shape and scale_factor</source><translation>除 im_shape 和 scale_factor 外，它必须只接受一张图像</translation></message>
+<message><source>it has no output with rows of class, score and box</source><translation>它没有由类别、得分和边框组成各行的输出</translation></message>
+<message><source>this detector does not find a table's cells: it has no classes 'table row' and 'table column'</source><translation>此检测模型不能查找表格的单元格：它没有“table row”和“table column”类别</translation></message>
 <message><source>it has more than %1 text boxes, and the others were left out; raise max-boxes</source><translation>文本框超过 %1 个，其余已被略去；请调高 max-boxes</translation></message>
 <message><source>this kind of recogniser cannot be held to some characters</source><translation>这种识别模型无法限定字符</translation></message>
 <message><source>the allowed character '%1' is not one that it can read</source><translation>它无法识别所允许的字符“%1”</translation></message>
@@ -1471,6 +1769,7 @@ Choose %2 to start.</source><translation>%1。
 <message><source>no OpenCL driver offers the %1 card</source><translation>没有 OpenCL 驱动提供 %1 显卡</translation></message>
 <message><source>no OpenCL driver is installed</source><translation>未安装 OpenCL 驱动</translation></message>
 <message><source>The package pocl-opencl-icd runs OpenCL on the CPU.</source><translation>软件包 pocl-opencl-icd 可在 CPU 上运行 OpenCL。</translation></message>
+<message><source>only the interpreter runs loops and branches</source><translation>只有解释器能运行循环和分支</translation></message>
 <message><source>there is no such backend</source><translation>没有这个后端</translation></message>
 <message><source>Documents and photos in Latin scripts, Chinese and Japanese</source><translation>拉丁字母、中文和日文的文档与照片</translation></message>
 <message><source>The fastest; Latin scripts and Chinese</source><translation>最快；拉丁字母和中文</translation></message>
@@ -1491,6 +1790,14 @@ Choose %2 to start.</source><translation>%1。
 <message><source>People, vehicles, animals and household things: the 80 COCO classes</source><translation>人、车辆、动物和日常物品：COCO 的 80 个类别</translation></message>
 <message><source>The 80 COCO classes, faster and less accurate than DETR</source><translation>COCO 的 80 个类别，比 DETR 快但准确度较低</translation></message>
 <message><source>The 80 COCO classes, in very little time and space</source><translation>COCO 的 80 个类别，耗时和体积都很小</translation></message>
+<message><source>Whatever you name in English, or show by an example</source><translation>您用英文命名或以示例展示的任何对象</translation></message>
+<message><source>The outline of whatever you click</source><translation>您所点击的任何对象的轮廓</translation></message>
+<message><source>The first Segment Anything, which takes four times as long for an image</source><translation>第一代 Segment Anything，处理一张图像的时间约为四倍</translation></message>
 <message><source>The main subject of a photo: the 1,000 ImageNet classes</source><translation>照片的主体：ImageNet 的 1000 个类别</translation></message>
+<message><source>Finds the tables on a page</source><translation>查找页面上的表格</translation></message>
+<message><source>A page's blocks and their reading order</source><translation>页面的区块及其阅读顺序</translation></message>
+<message><source>A page's blocks, without their order</source><translation>页面的区块，不含顺序</translation></message>
+<message><source>A table's rows, columns, header and spanning cells</source><translation>表格的行、列、表头和合并单元格</translation></message>
+<message><source>A table's cells, in little time and space</source><translation>表格的单元格，耗时少、体积小</translation></message>
 </context>
 </TS>

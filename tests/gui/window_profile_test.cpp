@@ -32,7 +32,7 @@ public:
         window().resize(1366, 768);
         for (TableView* table : window().findChildren<TableView*>()) {
             new QAbstractItemModelTester(table->model(), table);
-            new QAbstractItemModelTester(table->findChild<TableModel*>(), table);
+            new QAbstractItemModelTester(table->findChild<gui::TableModel*>(), table);
         }
         drop(path);
         if (!resolve() || !click(window().statusBar()->findChild<QPushButton*>("link")->text())) {

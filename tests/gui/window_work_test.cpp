@@ -204,15 +204,18 @@ private Q_SLOTS:
         const LabelledFolder folder;
         addPages(folder, 2);
         Desk ui(folder);
-        for (const QString name : {"contract.docx", "contract.XLSX", "contract.rtf", "contract.png"}) {
+        for (const QString name : {"contract.doc", "contract.XLS", "contract.rtf", "contract.png"}) {
             ui.answerDialog(QKeySequence("Ctrl+Shift+S"), folder.outside(name));
             VERIFY_CONTAINS(noticesOf(ui), name + ": these results cannot be written as");
             QVERIFY(!QFile::exists(folder.outside(name)));
         }
         ui.answerDialog(QKeySequence::Save, folder.outside("contract.final"));
         QVERIFY(readBytes(folder.outside("contract.final")).startsWith("Invoice"));
+        ui.answerDialog(QKeySequence::Save, folder.outside("contract.xhtml"));
+        QVERIFY(readBytes(folder.outside("contract.xhtml")).startsWith("<?xml"));
         ui.answerDialog(QKeySequence::Save, folder.outside("contract.html"));
-        QVERIFY(readBytes(folder.outside("contract.html")).startsWith("<?xml"));
+        QVERIFY(Desk::waitFor([&] { return QFile::exists(folder.outside("contract.html")); }));
+        VERIFY_CONTAINS(readBytes(folder.outside("contract.html")), "Invoice number 2041");
     }
 
     void theEditorOffersOtherReadings() {

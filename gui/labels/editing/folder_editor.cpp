@@ -2,6 +2,7 @@
 
 #include "gui/labels/editing/labeller.h"
 
+#include <QCursor>
 #include <QGuiApplication>
 #include <QScopeGuard>
 

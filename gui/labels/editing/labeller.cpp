@@ -3,9 +3,13 @@
 #include "core/input/image_view.h"
 #include "core/labels/edits.h"
 #include "core/labels/formats/conventions.h"
+#include "core/labels/groups.h"
 #include "core/labels/outlines.h"
 #include "core/models/model_loader.h"
+#include "gui/canvas/object_painter.h"
 #include "gui/canvas/region_painter.h"
+
+#include <QJsonArray>
 
 namespace glyphscope::gui {
 
@@ -63,7 +67,8 @@ void Labeller::refresh() {
         return;
     }
     Annotations predicted;
-    if (page->result) {
+    const bool isPredicted = page->result && (!labelsObjects_ || !readsText(page->result->task));
+    if (isPredicted) {
         const std::shared_ptr<const Form> form = workbench_.forms().formOf(page->item);
         predicted = annotationsOf(
             {.item = page->item, .regions = form ? form->linesToKeep(*page->result) : page->result->regions},
@@ -77,7 +82,7 @@ void Labeller::refresh() {
         isWritable_ = false; // Claiming has said why.
     }
     if (labels.state == LabelState::New) {
-        labels = {page->result ? LabelState::Predicted : LabelState::New, predicted};
+        labels = {isPredicted ? LabelState::Predicted : LabelState::New, predicted};
     }
     labels.size = workbench_.images().picture().isNull() ? labels.size : workbench_.images().picture().image().size();
     present(std::move(labels), predicted);
@@ -95,8 +100,9 @@ void Labeller::present(ImageLabels labels, Annotations predicted) {
     classes.removeDuplicates();
     const QSet<QString>& hidden = workbench_.view().hiddenClasses();
     const ClassColours& colours = workbench_.view().regions().classColours();
-    if (labels == whole_ && predicted == predicted_ && classes == classes_ && hidden == hidden_ &&
-        colours == colours_) {
+    const ClassSet skeletons = knownSkeletons();
+    if (skeletons == skeletons_ && labels == whole_ && predicted == predicted_ && classes == classes_ &&
+        hidden == hidden_ && colours == colours_) {
         return;
     }
     Ids ids;
@@ -105,6 +111,7 @@ void Labeller::present(ImageLabels labels, Annotations predicted) {
     }
     hidden_ = hidden;
     colours_ = colours;
+    skeletons_ = skeletons;
     whole_ = std::move(labels);
     labels_ = whole_;
     labels_.shapes.removeIf([this](const Annotation& shape) { return hidden_.contains(shape.className()); });
@@ -140,13 +147,38 @@ QColor Labeller::colourOf(const Annotation& shape) const {
     if (!shape.isText()) {
         return colours_.of(shape.label);
     }
+    if (!shape.keyClass.isEmpty()) {
+        return colourOfKeyClass(shape.keyClass);
+    }
     const bool isDoubtful = shape.hasScore() && RegionListModel::isDoubtful({.score = static_cast<float>(shape.score)});
     return shape.text.isEmpty() || isDoubtful ? kDoubtfulColour : kBoxColour;
 }
 
-void Labeller::pinColours() {
+ClassSet Labeller::knownSkeletons() const {
+    const ClassSet folder = workbench_.view().classSet();
+    const ModelTraits& traits = workbench_.model().traits();
+    ClassSet known;
+    for (std::size_t index = 0; index < std::min(traits.keyPointNames.size(), traits.classNames.size()); ++index) {
+        QJsonArray names;
+        std::ranges::transform(traits.keyPointNames[index], std::back_inserter(names), QString::fromStdString);
+        const QString own = QString::fromStdString(traits.classNames[index]);
+        if (const Skeleton named = Skeleton::fromJson({{"keypoints", names}}); named.names.value(0, "0") != "0") {
+            known.skeletons[folder.modelMap.value(own, own)] =
+                named.names == Skeleton::person().names ? Skeleton::person() : named;
+        }
+    }
+    known.skeletons.insert(folder.skeletons);
+    return known;
+}
+
+void Labeller::pinColoursAndSkeletons() {
     const ClassSet classes = workbench_.view().classSet();
-    const ClassSet pinned = workbench_.view().regions().classColours().pinnedIn(classes);
+    ClassSet pinned = workbench_.view().regions().classColours().pinnedIn(classes);
+    for (const Annotation& shape : std::as_const(whole_.shapes)) {
+        if (shape.geometry.is<KeyPointShape>() && skeletons_.skeletons.contains(shape.label)) {
+            pinned.skeletons[shape.label] = skeletons_.skeletons[shape.label];
+        }
+    }
     try {
         if (item_ && pinned != classes) {
             workbench_.images().storeSync().openLabels()->storeOf(*item_)->setClassSet(pinned);
@@ -157,17 +189,32 @@ void Labeller::pinColours() {
 }
 
 QString Labeller::drawingClass() const {
-    if (drawingClass_) {
+    if (drawingClass_ && (!labelsObjects_ || !drawingClass_->isEmpty())) {
         return *drawingClass_;
     }
-    if (!labels_.shapes.isEmpty()) {
+    if (!labels_.shapes.isEmpty() && (!labelsObjects_ || !labels_.shapes.back().isText())) {
         return labels_.shapes.back().label;
     }
     const ModelTraits& traits = workbench_.model().traits();
     if (const auto first = std::ranges::find_if_not(classes_, ClassSet::isGap); first != classes_.end()) {
         return *first;
     }
-    return findsObjects(traits.task) ? tr("object") : QString();
+    return labelsObjects_ || findsObjects(traits.task) ? tr("object") : QString();
+}
+
+void Labeller::setLabelsObjects(bool labelsObjects) {
+    if (labelsObjects_ != labelsObjects) {
+        labelsObjects_ = labelsObjects;
+        workbench_.queue().setLabelsObjects(labelsObjects);
+        refresh();
+        Q_EMIT changed();
+    }
+}
+
+void Labeller::changeToolSettings(const std::function<void(ToolSettings&)>& change) {
+    change(toolSettings_);
+    toolSettings_.save();
+    Q_EMIT changed();
 }
 
 void Labeller::chooseClass(const QString& name) {
@@ -234,7 +281,7 @@ void Labeller::takeOverSelection() {
         wanted << annotationOf(region, 0);
     }
     Ids ids;
-    for (const qsizetype place : matchShapes(wanted, labels_.shapes, false)) {
+    for (const qsizetype place : matchShapes(wanted, labels_.shapes)) {
         ids << labels_.shapes.value(place).id;
     }
     select(ids);
@@ -273,7 +320,7 @@ void Labeller::edit(const QString& name, const std::function<void(ImageLabels&)>
         workbench_.view().setHiddenClasses(hidden);
     }
     if (!openLabels.storageError()) {
-        pinColours();
+        pinColoursAndSkeletons();
     }
 }
 
@@ -320,6 +367,21 @@ void Labeller::addDrawn(Annotation shape) {
     if (shape.isText() && shape.id != 0) {
         recognise(shape, true);
     }
+}
+
+void Labeller::addObject(const QString& step, const QList<Geometry>& parts, const QString& className) {
+    Ids ids;
+    edit(step, [&](ImageLabels& labels) {
+        const qint64 group = unusedGroupAmong(whole_.shapes);
+        for (const Geometry& part : parts) {
+            Annotation shape{.geometry = part, .label = className};
+            if (parts.size() > 1) {
+                shape.extra[Annotation::kGroupKey] = group;
+            }
+            ids << labels.add(shape);
+        }
+    });
+    select(ids);
 }
 
 bool Labeller::canRecognise() const {

@@ -2,6 +2,7 @@
 
 #include "core/labels/predictions.h"
 #include "gui/labels/editing/shape_list_model.h"
+#include "gui/labels/editing/tool_settings.h"
 #include "gui/state/workbench.h"
 
 #include <list>
@@ -44,6 +45,12 @@ public:
     /// For the selected shapes and the next ones.
     void chooseClass(const QString& name);
 
+    /// While it is set, new shapes are objects, and lines that a model has read are left aside.
+    void setLabelsObjects(bool labelsObjects);
+    Skeleton skeletonOf(const QString& name, qsizetype points = 0) const { return skeletons_.skeletonOf(name, points); }
+    const ToolSettings& toolSettings() const { return toolSettings_; }
+    void changeToolSettings(const std::function<void(ToolSettings&)>& change);
+
     ShapeListModel& shapes() { return shapes_; }
     QItemSelectionModel& selection() { return selection_; }
     /// In the sheet's order.
@@ -60,6 +67,8 @@ public:
     void replace(const QString& name, const Annotations& changed, bool continues = false);
     /// Selects it, and has the model read it if it is a line of text.
     void addDrawn(Annotation shape);
+    /// One object, which it selects. Several parts make a group.
+    void addObject(const QString& step, const QList<Geometry>& parts, const QString& className);
     /// The result is dropped if the shape has changed meanwhile. If the shape `isNew`, the result belongs to the step
     /// that made it, however many have followed.
     void recognise(const Annotation& shape, bool isNew, bool keepsDirection = false);
@@ -78,16 +87,25 @@ Q_SIGNALS:
     void aboutToEdit();
     void storageFailed(const glyphscope::Error& error);
     void saved();
+    /// What the tool shows has changed, though no key or button was pressed.
+    void toolChanged();
+    void skeletonWanted();
+    /// Their image or tool was left before the model had answered.
+    void outlinesDropped(int count);
 
 private:
     void refresh();
     void present(ImageLabels labels, Annotations predicted);
-    void pinColours();
+    ClassSet knownSkeletons() const;
+    void pinColoursAndSkeletons();
     void addReading(const Item& item, const Annotation& before, const Annotation& after);
 
     Workbench& workbench_;
     bool isOn_ = false;
     bool isBusy_ = false;
+    bool labelsObjects_ = false;
+    ToolSettings toolSettings_;
+    ClassSet skeletons_;       ///< It holds only those: the folder's, and else the model's.
     std::optional<Item> item_; ///< Whose labels are shown.
     QString refusal_;          ///< The latest that was reported.
     bool isWritable_ = false;

@@ -106,7 +106,7 @@ void LineEditor::placeBeside(const QTransform& toWidget) {
     if (isHidden()) {
         return;
     }
-    const QRect box = toWidget.mapRect(shape_.geometry.outline().boundingRect()).toAlignedRect();
+    const QRect box = toWidget.mapRect(shape_.geometry.bounds()).toAlignedRect();
     const QRect room = parentWidget()->rect().adjusted(kEditorMargin, kEditorMargin, -kEditorMargin, -kEditorMargin);
     const QSizeF shown =
         QSizeF(picture_.size())

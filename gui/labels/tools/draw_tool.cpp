@@ -6,16 +6,21 @@
 
 namespace glyphscope::gui {
 
-void DrawTool::hover(const Pointer& pointer) {
+void CrossTool::hover(const Pointer& pointer) {
     cross_ = keptInside(pointer.at.toPoint(), labeller().labels().size);
+}
+
+bool CrossTool::pressArrow(const ArrowPress& arrow) {
+    hover({cross_ + arrow.distance * std::ceil(1 / arrow.zoom), 0, {}, arrow.zoom});
+    return true;
 }
 
 void DrawTool::press(const Pointer& pointer) {
     hover(pointer);
-    if (!points_.isEmpty() && points_.back() == cross_) {
+    if (!points_.isEmpty() && points_.back() == place()) {
         return;
     }
-    points_ << cross_;
+    points_ << place();
     if (const std::optional<Geometry> shape = shapeThrough(points_)) {
         complete(*shape);
     }
@@ -26,11 +31,6 @@ void DrawTool::release(const Pointer& pointer) {
         QLineF(points_[0], keptInside(pointer.at, labeller().labels().size)).length() > pointer.reach) {
         press(pointer);
     }
-}
-
-bool DrawTool::pressArrow(const ArrowPress& arrow) {
-    hover({cross_ + arrow.distance * std::ceil(1 / arrow.zoom)});
-    return true;
 }
 
 void DrawTool::complete(const Geometry& geometry) {
@@ -55,9 +55,9 @@ bool DrawTool::takeBackStep() {
 }
 
 void DrawTool::paint(const ShapePainter& painter) const {
-    painter.cross(cross_);
+    painter.cross(place());
     if (!points_.isEmpty()) {
-        painter.unfinished(preview(points_ + QList{cross_}), points_);
+        painter.unfinished(preview(points_ + QList{place()}), points_);
     }
 }
 

@@ -4,16 +4,29 @@
 
 namespace glyphscope::gui {
 
-/// Draws a shape point by point. Dragging gives the first two points at once.
-class DrawTool : public Tool {
+/// Has a cross, which follows the pointer and the arrow keys, and stays on whole pixels of the image.
+class CrossTool : public Tool {
 public:
     using Tool::Tool;
 
     std::optional<QPointF> cross() const final { return cross_; }
-    void hover(const Pointer& pointer) final;
+    void hover(const Pointer& pointer) override;
+    bool pressArrow(const ArrowPress& arrow) final;
+
+protected:
+    QPointF place() const { return cross_; }
+
+private:
+    QPointF cross_;
+};
+
+/// Draws a shape point by point. Dragging gives the first two points at once.
+class DrawTool : public CrossTool {
+public:
+    using CrossTool::CrossTool;
+
     void press(const Pointer& pointer) override;
     void release(const Pointer& pointer) final;
-    bool pressArrow(const ArrowPress& arrow) final;
     bool finish() override { return !points_.isEmpty(); }
     bool cancel() final;
     bool takeBackStep() final;
@@ -31,7 +44,6 @@ private:
     virtual std::optional<Geometry> shapeThrough(const QPolygonF& placed) const = 0;
 
     QPolygonF points_;
-    QPointF cross_;
 };
 
 } // namespace glyphscope::gui

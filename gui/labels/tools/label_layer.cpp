@@ -25,8 +25,10 @@ LabelLayer::LabelLayer(Labeller& labeller, Canvas& canvas)
         if (!tool_->dragged().isEmpty()) {
             tool_->cancel();
         }
+        tool_->keepFinished();
     });
-    connect(&labeller.workbench().images(), &OpenImages::aboutToLeave, this, [this] { tool_->cancel(); });
+    connect(&labeller, &Labeller::toolChanged, this, qOverload<>(&QWidget::update));
+    connect(&labeller.workbench().images(), &OpenImages::aboutToLeave, this, &LabelLayer::dropUnfinished);
     connect(&labeller.selection(), &QItemSelectionModel::selectionChanged, this, qOverload<>(&QWidget::update));
     connect(editor_, &LineEditor::stepped, this, [this](int direction) { step(direction, true); });
 }
@@ -45,12 +47,26 @@ void LabelLayer::follow() {
     update();
 }
 
-void LabelLayer::setTool(const ToolInfo& info) {
+void LabelLayer::dropUnfinished() {
+    const int awaited = tool_->awaitedCount();
     tool_->cancel();
+    if (awaited > 0) {
+        Q_EMIT labeller_.outlinesDropped(awaited);
+    }
+}
+
+void LabelLayer::setTool(const ToolInfo& info) {
+    tool_->keepFinished();
+    dropUnfinished();
     toolInfo_ = &info;
     tool_ = info.make(labeller_);
+    labeller_.setLabelsObjects(info.makesObjects);
+    labeller_.workbench().outliner().setWanted(info.usesOutliner);
     const QPoint position = mapFromGlobal(QCursor::pos());
-    const Pointer pointer{canvas_.viewport().toImage(rect().contains(position) ? position : rect().center())};
+    const Pointer pointer{canvas_.viewport().toImage(rect().contains(position) ? position : rect().center()),
+                          0,
+                          {},
+                          canvas_.viewport().zoom()};
     tool_->hover(pointer);
     hovered_ = 0;
     setCursor(tool_->cursorAt(pointer));
@@ -69,7 +85,7 @@ void LabelLayer::goTo(int row, bool edits) {
     }
     const Annotation shape = labeller_.labels().shapes[row];
     labeller_.select({shape.id});
-    canvas_.reveal(shape.geometry.outline().boundingRect());
+    canvas_.reveal(shape.geometry.bounds());
     if (edits && labeller_.canEdit() && (shape.isText() || !shape.text.isEmpty())) {
         editor_->open(shape);
         editor_->placeBeside(canvas_.viewport().toWidget());
@@ -90,6 +106,7 @@ bool LabelLayer::event(QEvent* event) {
     }
     if (event->type() == QEvent::Leave) {
         hovered_ = 0;
+        tool_->leave();
         update();
     }
     return QWidget::event(event);
@@ -118,6 +135,9 @@ void LabelLayer::paintStillShapes() {
     painter.setFont(font());
     const ShapePainter draw{painter, labeller_, canvas_.viewport().toWidget(), rect()};
     draw.shapes(shapes, Emphasis::None);
+    if (labeller_.toolSettings().showsLinks) {
+        draw.links(shapes);
+    }
     if (labeller_.labels().state != LabelState::Confirmed || labeller_.suggestionInView() >= 0) {
         draw.suggestions();
     }
@@ -145,7 +165,8 @@ void LabelLayer::paintEvent(QPaintEvent* /*event*/) {
 
 Pointer LabelLayer::pointerOf(const QMouseEvent& event) const {
     constexpr double kReach = 7;
-    return {canvas_.viewport().toImage(event.position()), kReach / canvas_.viewport().zoom(), event.modifiers()};
+    return {canvas_.viewport().toImage(event.position()), kReach / canvas_.viewport().zoom(), event.modifiers(),
+            canvas_.viewport().zoom()};
 }
 
 void LabelLayer::mousePressEvent(QMouseEvent* event) {
@@ -218,7 +239,9 @@ void LabelLayer::keyPressEvent(QKeyEvent* event) {
     case Qt::Key_Space:
         isSpaceDown_ = !tool_->draws();
         if (const std::optional<QPointF> cross = tool_->cross(); cross && !event->isAutoRepeat()) {
-            tool_->press({*cross});
+            const Pointer pointer{*cross, 0, event->modifiers(), canvas_.viewport().zoom()};
+            tool_->press(pointer);
+            tool_->release(pointer);
         }
         break;
     default: event->ignore();

@@ -53,6 +53,7 @@ private:
     void pressArrow(QPointF direction, QKeyEvent& event);
     void escape();
     void follow();
+    void dropUnfinished();
     void paintStillShapes();
 
     Labeller& labeller_;

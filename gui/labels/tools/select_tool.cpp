@@ -94,7 +94,7 @@ void SelectTool::release(const Pointer& /*pointer*/) {
             ids << shape.id;
         }
         for (const Annotation& shape : labeller().labels().shapes) {
-            if (area.contains(shape.geometry.outline().boundingRect().center())) {
+            if (area.contains(shape.geometry.bounds().center())) {
                 ids << shape.id;
             }
         }
@@ -141,6 +141,18 @@ void SelectTool::activateNextHandle() {
     if (const Annotations chosen = labeller().selected(); chosen.size() == 1) {
         handle_ = activeHandle() + 1;
         handleOwner_ = chosen.front().id;
+    }
+}
+
+void SelectTool::toggleHidden() {
+    Annotation shape = labeller().selected().value(0);
+    const auto* posed = shape.geometry.as<KeyPointShape>();
+    if (const qsizetype index = posed != nullptr ? posed->keyPointOfHandle(activeHandle()) : -1; index >= 0) {
+        KeyPointShape changed = *posed;
+        Visibility& visibility = changed.keyPoints[index].visibility;
+        visibility = visibility == Visibility::Hidden ? Visibility::Seen : Visibility::Hidden;
+        shape.geometry = changed;
+        labeller().replace(tr("visibility"), {shape});
     }
 }
 

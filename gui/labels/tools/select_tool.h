@@ -23,6 +23,7 @@ public:
     /// Removes a polygon's active corner.
     bool removePart() override;
     void activateNextHandle() override;
+    void toggleHidden() override;
     Annotations dragged() const override { return dragged_; }
     void paint(const ShapePainter& painter) const override;
 

@@ -1,7 +1,9 @@
 #include "gui/labels/tools/shape_painter.h"
 
 #include "core/labels/edits.h"
+#include "core/labels/groups.h"
 #include "core/labels/outlines.h"
+#include "gui/canvas/object_painter.h"
 #include "gui/labels/editing/labeller.h"
 
 #include <QPainter>
@@ -24,9 +26,13 @@ void paintOpenShape(QPainter& painter, const QPolygonF& points, const QColor& co
 
 void ShapePainter::one(const Annotation& shape, Emphasis emphasis, bool isCrowded) const {
     const bool isStressed = emphasis != Emphasis::None;
-    const QPolygonF outline = toWidget.map(shape.geometry.outline());
     const bool isMarked = emphasis == Emphasis::Selected && (shape.isText() || isCrowded);
     const QColor colour = isMarked ? kSelectedColour : labeller.colourOf(shape);
+    if (const auto* masked = shape.geometry.as<MaskShape>()) {
+        paintMask(painter, masked->mask, toWidget, view, colour, isStressed ? 60 : 70);
+        return;
+    }
+    const QPolygonF outline = toWidget.map(shape.geometry.outline());
     if (!shape.geometry.hasInside()) {
         paintOpenShape(painter, outline, emphasis == Emphasis::Selected ? kSelectedColour : colour);
     } else if (isCrowded) {
@@ -35,9 +41,13 @@ void ShapePainter::one(const Annotation& shape, Emphasis emphasis, bool isCrowde
         painter.drawPolygon(outline);
     } else {
         paintOutline(painter, outline, colour, (shape.isText() ? 1.2 : 1.8) + (isStressed ? 0.8 : 0),
-                     shape.isUnreadable ? 110
-                     : isStressed       ? 36
-                                        : 14);
+                     shape.isUnreadable                        ? 110
+                     : isStressed || !shape.keyClass.isEmpty() ? 36
+                                                               : 14);
+    }
+    if (const auto* posed = shape.geometry.as<KeyPointShape>(); posed != nullptr && !isCrowded) {
+        paintKeyPoints(painter, posed->keyPoints, labeller.skeletonOf(shape.label, posed->keyPoints.size()), toWidget,
+                       colour);
     }
 }
 
@@ -45,7 +55,7 @@ void ShapePainter::shapes(const Annotations& all, Emphasis emphasis) const {
     const QRectF visible = toWidget.inverted().mapRect(view);
     std::vector<const Annotation*> shown;
     for (const Annotation& shape : all) {
-        if (shape.geometry.outline().boundingRect().adjusted(-1, -1, 1, 1).intersects(visible)) {
+        if (shape.geometry.bounds().adjusted(-1, -1, 1, 1).intersects(visible)) {
             shown.push_back(&shape);
         }
     }
@@ -57,9 +67,12 @@ void ShapePainter::shapes(const Annotations& all, Emphasis emphasis) const {
     }
     Tags tags(painter, view);
     for (const Annotation* shape : isCrowded ? std::vector<const Annotation*>() : shown) {
-        const QRectF bounds = toWidget.mapRect(shape->geometry.outline().boundingRect());
+        const QRectF bounds = toWidget.mapRect(shape->geometry.bounds());
         if (!shape->isText() && (isStressed || bounds.height() >= Tags::kSmallestBox)) {
-            tags.add(tags.shortened(shape->label), labeller.colourOf(*shape), bounds);
+            tags.add(tags.shortened(shape->group().isEmpty() ? shape->label : shape->label + " #" + shape->group()),
+                     labeller.colourOf(*shape), bounds);
+        } else if (isStressed && !shape->keyClass.isEmpty()) {
+            tags.add(tags.shortened(shape->keyClass), labeller.colourOf(*shape), bounds);
         }
     }
 }
@@ -71,10 +84,23 @@ void ShapePainter::handles(const Annotation& shape, qsizetype active) const {
     const double usual = std::clamp(std::min(bounds.width(), bounds.height()) / 5, 2.2, 4.0);
     painter.setRenderHint(QPainter::Antialiasing);
     painter.setPen(QPen(colour, 1.2));
+    const auto* posed = shape.geometry.as<KeyPointShape>();
+    if (shape.geometry.is<MaskShape>()) {
+        painter.setPen(QPen(colour, 1, Qt::DashLine));
+        painter.setBrush(Qt::NoBrush);
+        painter.drawPolygon(toWidget.map(shape.points()));
+    }
     for (qsizetype handle = 0; handle < points.size(); ++handle) {
+        if (posed != nullptr && handle != active && handle >= 2 * shape.points().size()) {
+            continue; // It is drawn as a key point.
+        }
         const double radius = handle == active ? 5 : handle < shape.points().size() ? usual : 0.7 * usual;
         painter.setBrush(handle == active ? colour : Qt::white);
         painter.drawEllipse(points[handle], radius, radius);
+    }
+    if (const qsizetype index = posed != nullptr ? posed->keyPointOfHandle(active) : -1; index >= 0) {
+        caption(labeller.skeletonOf(shape.label, posed->keyPoints.size()).names[index], colour,
+                {posed->keyPoints[index].place, QSizeF()});
     }
 }
 
@@ -98,6 +124,24 @@ void ShapePainter::suggestions() const {
     }
 }
 
+void ShapePainter::links(const Annotations& all) const {
+    for (const auto& [from, to] : linksAmong(all)) {
+        paintArrow(painter, toWidget.mapRect(all[from].geometry.bounds()), toWidget.mapRect(all[to].geometry.bounds()));
+    }
+}
+
+void ShapePainter::caption(const QString& text, const QColor& colour, const QRectF& beside) const {
+    Tags tags(painter, view);
+    painter.setRenderHint(QPainter::Antialiasing);
+    tags.add(tags.shortened(text, 2 * Tags::kWidestName), colour,
+             toWidget.mapRect(beside.normalized()).translated(beside.isEmpty() ? 8 : 0, beside.isEmpty() ? -8 : 0));
+}
+
+QColor ShapePainter::drawingColour() const {
+    const QString label = labeller.drawingClass();
+    return label.isEmpty() ? kSelectedColour : labeller.colourOf({.label = label});
+}
+
 void ShapePainter::band(const QRectF& area) const {
     paintOutline(painter, toWidget.map(cornersOf(area)), kBoxColour, 1, 30);
 }
@@ -113,10 +157,8 @@ void ShapePainter::cross(QPointF at) const {
 }
 
 void ShapePainter::unfinished(const QPolygonF& outline, const QPolygonF& placed) const {
-    const QString label = labeller.drawingClass();
-    const QColor colour = label.isEmpty() ? kSelectedColour : labeller.colourOf({.label = label});
     painter.setRenderHint(QPainter::Antialiasing);
-    paintOutline(painter, toWidget.map(outline), colour, 1.8, 30);
+    paintOutline(painter, toWidget.map(outline), drawingColour(), 1.8, 30);
     painter.setBrush(Qt::white);
     for (const QPointF& point : toWidget.map(placed)) {
         painter.drawEllipse(point, 3.5, 3.5);

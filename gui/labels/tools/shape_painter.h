@@ -21,6 +21,10 @@ struct ShapePainter {
     void shapes(const Annotations& all, Emphasis emphasis) const;
     void handles(const Annotation& shape, qsizetype active) const;
     void suggestions() const;
+    void links(const Annotations& all) const;
+    /// A tag above a part of the image.
+    void caption(const QString& text, const QColor& colour, const QRectF& beside) const;
+    QColor drawingColour() const;
     void band(const QRectF& area) const;
     /// Lines across the view.
     void cross(QPointF at) const;

@@ -13,6 +13,7 @@ struct Pointer {
     QPointF at;
     double reach = 0; ///< How near counts as on something.
     Qt::KeyboardModifiers keys{};
+    double zoom = 1;
 };
 
 struct ArrowPress {
@@ -37,6 +38,7 @@ public:
     virtual Qt::CursorShape cursorAt(const Pointer& /*pointer*/) const { return Qt::CrossCursor; }
 
     virtual void hover(const Pointer& /*pointer*/) {}
+    virtual void leave() {}
     virtual void press(const Pointer& pointer) = 0;
     virtual void drag(const Pointer& pointer) { hover(pointer); }
     virtual void release(const Pointer& pointer) = 0;
@@ -45,6 +47,11 @@ public:
 
     /// Enter.
     virtual bool finish() { return false; }
+    /// Another edit, image or tool is coming. It keeps what looks finished on the screen.
+    virtual void keepFinished() {}
+    virtual bool hasFinished() const { return false; }
+    /// The objects that a person has finished, and that still wait for a model.
+    virtual int awaitedCount() const { return 0; }
     /// Esc, or another image.
     virtual bool cancel() = 0;
     /// Undo, within what is not finished.
@@ -52,6 +59,10 @@ public:
     /// Delete, for less than a whole shape.
     virtual bool removePart() { return takeBackStep(); }
     virtual void activateNextHandle() {}
+    /// Another outline for the same clicks, or the key point after the one that is due.
+    virtual void offerNext() {}
+    /// Of the active key point.
+    virtual void toggleHidden() {}
 
     /// The shapes as they would be if the button were released now. They are drawn in place of the stored ones.
     virtual Annotations dragged() const { return {}; }

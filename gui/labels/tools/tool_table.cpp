@@ -1,6 +1,10 @@
 #include "gui/labels/tools/tool_table.h"
 
 #include "core/base/error.h"
+#include "gui/labels/tools/brush_tool.h"
+#include "gui/labels/tools/key_point_tool.h"
+#include "gui/labels/tools/link_tool.h"
+#include "gui/labels/tools/outline_tool.h"
 #include "gui/labels/tools/select_tool.h"
 #include "gui/labels/tools/shape_tools.h"
 
@@ -8,8 +12,9 @@ namespace glyphscope::gui {
 
 namespace {
 
-std::unique_ptr<Tool> makeSelectTool(Labeller& labeller) {
-    return std::make_unique<SelectTool>(labeller);
+template <typename Kind, auto... kArguments>
+std::unique_ptr<Tool> makeTool(Labeller& labeller) {
+    return std::make_unique<Kind>(labeller, kArguments...);
 }
 
 constexpr std::array kTools{
@@ -17,7 +22,7 @@ constexpr std::array kTools{
              .title = translatable("&Select and move"),
              .keys = "V",
              .hint = translatable("Double-click a shape to correct it. Every change is saved at once."),
-             .make = makeSelectTool},
+             .make = makeTool<SelectTool>},
     ToolInfo{.name = "rectangle",
              .title = translatable("Draw &rectangles"),
              .keys = "R W",
@@ -38,6 +43,38 @@ constexpr std::array kTools{
              .keys = "P",
              .hint = translatable("Click each corner; Enter or a double click closes the polygon."),
              .make = makePolygonTool},
+    ToolInfo{.name = "outline",
+             .title = translatable("&Click to outline"),
+             .keys = "I",
+             .hint = translatable(
+                 "Click an object or drag a box. Shift+click excludes, C shows another outline, Enter keeps it."),
+             .make = makeTool<OutlineTool>,
+             .makesObjects = true,
+             .usesOutliner = true},
+    ToolInfo{.name = "brush",
+             .title = translatable("Paint masks with a &brush"),
+             .keys = "B",
+             .hint = translatable("Paints into the selected mask or polygon. Enter starts another object."),
+             .make = makeTool<BrushTool, BrushTool::Mode::Paint>,
+             .makesObjects = true},
+    ToolInfo{.name = "eraser",
+             .title = translatable("&Erase from masks"),
+             .keys = "E",
+             .hint = translatable("Erases from the selected object, or else from the one that you start on."),
+             .make = makeTool<BrushTool, BrushTool::Mode::Erase>,
+             .makesObjects = true},
+    ToolInfo{.name = "key-points",
+             .title = translatable("Place &key points"),
+             .keys = "K",
+             .hint = translatable("Click each point, with Shift if it is hidden. C skips one, and Enter the rest."),
+             .make = makeTool<KeyPointTool>,
+             .makesObjects = true},
+    ToolInfo{.name = "link",
+             .title = translatable("&Link questions to answers"),
+             .keys = "J",
+             .hint =
+                 translatable("Drag from a question to its answer, or click both. Doing it again removes the link."),
+             .make = makeTool<LinkTool>},
 };
 
 } // namespace

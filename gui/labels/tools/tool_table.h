@@ -13,6 +13,8 @@ struct ToolInfo {
     const char* keys;  ///< With spaces between.
     const char* hint;
     std::unique_ptr<Tool> (*make)(Labeller& labeller);
+    bool makesObjects = false; ///< And never lines of text.
+    bool usesOutliner = false;
 };
 
 /// In the order of the menu. The first selects.

@@ -18,10 +18,11 @@ namespace {
 class ExportDialog final : public TransferDialog {
 public:
     ExportDialog(Workbench& workbench, bool isForText, QWidget* parent)
-        : TransferDialog(workbench, tr("Export"), tr("To"), parent),
+        : TransferDialog(workbench, tr("Export"), tr("To"), false, parent),
           formatKey_(isForText ? "export/textFormat" : "export/objectFormat"), include_(new QComboBox),
           share_(new QSpinBox), dictionary_(new QComboBox), longest_(new QSpinBox),
-          boxes_(new QCheckBox(tr("Write every shape as its upright box"))) {
+          boxes_(new QCheckBox(tr("Write every shape as its upright box"))),
+          withoutKeyPoints_(new QCheckBox(tr("Leave key points out, and keep the outlines"))) {
         include_->addItems({tr("Confirmed"), tr("Confirmed and edited"), tr("Confirmed, edited and predicted")});
         share_->setRange(0, 99);
         share_->setValue(qRound(kUsualValidationShare * 100));
@@ -38,6 +39,7 @@ public:
         form_->addRow(tr("Dictionary"), dictionary_);
         form_->addRow(tr("Longest line"), longest_);
         form_->addRow(QString(), boxes_);
+        form_->addRow(QString(), withoutKeyPoints_);
         chooseFormat(QSettings().value(formatKey_, isForText ? "ppocr" : "yolo").toString());
         connect(format_, &QComboBox::currentIndexChanged, this, [this] { followFormat(); });
         followFormat();
@@ -49,6 +51,7 @@ private:
         form_->setRowVisible(dictionary_, name == "ppocr");
         form_->setRowVisible(longest_, name == "ppocr");
         form_->setRowVisible(boxes_, name == "yolo" || name == "coco" || name == "voc");
+        form_->setRowVisible(withoutKeyPoints_, name == "yolo" && !store_->classSet().skeletons.isEmpty());
         if (place_->text() == suggested_) {
             const QString suffix =
                 format().layout == LabelFormat::Layout::File ? QStringLiteral(".") + format().suffix : QString();
@@ -71,6 +74,7 @@ private:
             share_->value() / 100.0, workbench_.model().summary().model, !boxes_->isHidden() && boxes_->isChecked()};
         options.pdfSource = workbench_.images().pdfSource();
         options.longestText = longest_->value();
+        options.leavesOutKeyPoints = !withoutKeyPoints_->isHidden() && withoutKeyPoints_->isChecked();
         if (dictionary_->currentIndex() == 1) {
             std::ranges::transform(workbench_.model().traits().dictionary, std::back_inserter(options.dictionary),
                                    &QString::fromStdString);
@@ -123,6 +127,7 @@ private:
     QComboBox* dictionary_;
     QSpinBox* longest_;
     QCheckBox* boxes_;
+    QCheckBox* withoutKeyPoints_;
 };
 
 } // namespace

@@ -13,7 +13,8 @@ namespace {
 class ImportDialog final : public TransferDialog {
 public:
     ImportDialog(Workbench& workbench, const std::optional<LabelSource>& source, QWidget* parent)
-        : TransferDialog(workbench, tr("Import"), tr("From"), parent), origin_(new QComboBox), frame_(new QComboBox),
+        : TransferDialog(workbench, tr("Import"), tr("From"), true, parent), origin_(new QComboBox),
+          frame_(new QComboBox),
           replaces_(new QCheckBox(tr("Replace the labels of images that are edited or confirmed"))) {
         origin_->addItems({tr("Tell from the files"), tr("0, as annotation tools write"), tr("1, as trainers read")});
         frame_->addItems({tr("Labels fit the upright image, as in most tools"),

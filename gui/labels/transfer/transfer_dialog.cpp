@@ -14,7 +14,8 @@
 
 namespace glyphscope::gui {
 
-TransferDialog::TransferDialog(Workbench& workbench, const QString& verb, const QString& placeCaption, QWidget* parent)
+TransferDialog::TransferDialog(Workbench& workbench, const QString& verb, const QString& placeCaption, bool imports,
+                               QWidget* parent)
     : QDialog(parent), workbench_(workbench),
       store_(workbench.images().storeSync().openLabels()->storeOf(workbench.images().currentPage()->item)),
       form_(new QFormLayout), format_(new QComboBox), place_(new QLineEdit), go_(new QPushButton(verb)),
@@ -22,8 +23,10 @@ TransferDialog::TransferDialog(Workbench& workbench, const QString& verb, const 
       close_(new QPushButton(tr("Cancel"))) {
     setWindowTitle(tr("%1 labels").arg(verb));
     setObjectName("settings");
-    for (const LabelFormat& each : labelFormats()) {
-        format_->addItem(tr(each.title), each.name);
+    for (const LabelFormat& each : allLabelFormats()) {
+        if (!imports || each.read != nullptr) {
+            format_->addItem(tr(each.title), each.name);
+        }
     }
     place_->setObjectName("place");
     place_->setAccessibleName(placeCaption);
@@ -76,7 +79,7 @@ void TransferDialog::done(int result) {
 }
 
 const LabelFormat& TransferDialog::format() const {
-    return labelFormats()[format_->currentIndex()];
+    return labelFormatNamed(format_->currentData().toString());
 }
 
 void TransferDialog::chooseFormat(const QString& name) {

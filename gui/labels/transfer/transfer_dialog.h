@@ -24,7 +24,8 @@ public:
     void done(int result) override;
 
 protected:
-    TransferDialog(Workbench& workbench, const QString& verb, const QString& placeCaption, QWidget* parent);
+    TransferDialog(Workbench& workbench, const QString& verb, const QString& placeCaption, bool imports,
+                   QWidget* parent);
 
     virtual void begin() = 0;
     /// Empty if the user cancels.

@@ -13,6 +13,7 @@ PageSnapshot snapshotWithoutLabels(Workbench& workbench, int row) {
     PageSnapshot snapshot;
     snapshot.item = page.item;
     snapshot.result = page.result;
+    snapshot.turn = page.chosenTurn;
     snapshot.hasStoredResult = page.storedCount >= 0;
     snapshot.store = openLabels != nullptr ? openLabels->storeOf(page.item) : nullptr;
     snapshot.model = workbench.model().summary().model;
@@ -22,6 +23,10 @@ PageSnapshot snapshotWithoutLabels(Workbench& workbench, int row) {
 }
 
 } // namespace
+
+bool standForLines(const ImageLabels& labels, bool isRead) {
+    return labels.state >= (isRead ? LabelState::Edited : LabelState::Predicted) && hasLabelsFor(labels, Task::Text);
+}
 
 std::optional<PageResult> PageSnapshot::prediction() const {
     std::optional<PageResult> page = result;
@@ -56,7 +61,7 @@ std::optional<PageText> PageSnapshot::text() const {
     const bool isRead = page && readsText(page->task);
     const PageResult predicted = page.value_or(PageResult());
     const ImageLabels own = ownLabels();
-    if (own.state >= (isRead ? LabelState::Edited : LabelState::Predicted) && hasLabelsFor(own, Task::Text)) {
+    if (standForLines(own, isRead)) {
         return PageText{LabelledText(own, predicted), own.size};
     }
     if (!isRead) {
@@ -83,7 +88,7 @@ std::map<int, PageSnapshot> snapshotsOf(Workbench& workbench, const std::functio
     }
     std::map<int, PageSnapshot> all;
     for (int row = 0; row < workbench.images().items().rowCount(); ++row) {
-        if (wanted && !wanted(row)) {
+        if (!wanted(row)) {
             continue;
         }
         PageSnapshot& snapshot = all.emplace(row, snapshotWithoutLabels(workbench, row)).first->second;

@@ -29,6 +29,7 @@ struct PageSnapshot {
     QString model{};
     float threshold = 0;
     std::shared_ptr<const Form> form{};
+    std::optional<int> turn{}; ///< A person's.
 
     /// Without what the zones leave out.
     std::optional<PageResult> prediction() const;
@@ -39,9 +40,12 @@ struct PageSnapshot {
     std::optional<PageText> text() const;
 };
 
+/// Whether a person's labels stand for the page's lines.
+bool standForLines(const ImageLabels& labels, bool isRead);
+
 /// Throws if its labels cannot be read.
 PageSnapshot snapshotOf(Workbench& workbench, int row);
 /// For the rows that are `wanted`; it reads no labels yet.
-std::map<int, PageSnapshot> snapshotsOf(Workbench& workbench, const std::function<bool(int row)>& wanted = {});
+std::map<int, PageSnapshot> snapshotsOf(Workbench& workbench, const std::function<bool(int row)>& wanted);
 
 } // namespace glyphscope::gui
