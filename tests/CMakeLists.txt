@@ -28,6 +28,7 @@ add_library(glyphscope_test_support STATIC
     support/environment.cpp
     support/hub_server.cpp
     support/labelled_folder.cpp
+    support/painted_page.cpp
     support/pdf_files.cpp
     support/text_images.cpp
     support/written_results.cpp)
@@ -108,8 +109,8 @@ endfunction()
 add_test_program(import_tests FOLDERS core/import LIBRARIES glyphscope_fuzz_targets glyphscope_paddle_wire onnx_proto)
 add_test_program(engine_tests FOLDERS core/passes core/runtime core/profile core/batch backends LIBRARIES glyphscope_opencv)
 add_test_program(vision_tests FOLDERS core/vision LIBRARIES glyphscope_opencv onnx_proto)
-add_test_program(document_tests FOLDERS core/input core/models core/results core/fields core/export core/reports
-    LIBRARIES TIFF::TIFF)
+add_test_program(document_tests FOLDERS core/input core/models core/results core/fields core/structure core/export
+    core/reports LIBRARIES TIFF::TIFF)
 add_test_program(label_tests FOLDERS core/labels LIBRARIES glyphscope_fuzz_targets failing_disk)
 add_test_program(cli_tests FOLDERS cli)
 add_test_program(gui_tests FOLDERS gui gui/jobs LIBRARIES glyphscope_window_driver Qt6::DBus)
@@ -130,6 +131,7 @@ register_test(conformance_opencl_256 "${conformance}" GLYPHSCOPE_TEST_BACKENDS=o
 register_test(precision_avx2 "engine_tests;precision" ONEDNN_MAX_CPU_ISA=AVX2)
 register_test(precision_avx2_vnni "engine_tests;precision" ONEDNN_MAX_CPU_ISA=AVX2_VNNI)
 register_test(precision_avx512 "engine_tests;precision" ONEDNN_MAX_CPU_ISA=AVX512_CORE)
+register_test(precision_avx512_vnni "engine_tests;precision" ONEDNN_MAX_CPU_ISA=AVX512_CORE_VNNI)
 register_test(precision_sse4 "engine_tests;precision" ONEDNN_MAX_CPU_ISA=SSE41)
 register_test(real_models_avx2 "engine_tests;real_models" ONEDNN_MAX_CPU_ISA=AVX2)
 set(pages_in_flight engine_tests runner pagesInFlightNeverChangeAResult)

@@ -1,6 +1,8 @@
 add_compile_options(-O1)
 add_executable(profile-cost profile_cost.cpp)
 target_link_libraries(profile-cost PRIVATE glyphscope_core glyphscope_backends)
+add_executable(prompt-speed prompt_speed.cpp)
+target_link_libraries(prompt-speed PRIVATE glyphscope_core glyphscope_backends)
 add_executable(label-speed window/label_speed.cpp)
 target_link_libraries(label-speed PRIVATE glyphscope_gui glyphscope_test_support)
 

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Times one network in f32 at batch 1 on Glyphscope and on each runtime that this Python has and that loads it."""
+"""Times one network at batch 1 on Glyphscope and on each runtime that this Python has and that loads it."""
 
 import argparse
 import os
@@ -15,13 +15,14 @@ from pathlib import Path
 import numpy
 
 ROOT = Path(__file__).resolve().parents[2]
-RUNS = 40
 
 
 def on_openvino(options: argparse.Namespace, pixels: numpy.ndarray) -> Callable:
     import openvino
 
-    hints = {"INFERENCE_NUM_THREADS": options.threads, "INFERENCE_PRECISION_HINT": "f32", "PERFORMANCE_HINT": "LATENCY"}
+    hints = {"INFERENCE_NUM_THREADS": options.threads, "PERFORMANCE_HINT": "LATENCY"}
+    if options.precision == "f32":
+        hints["INFERENCE_PRECISION_HINT"] = "f32"
     request = openvino.Core().compile_model(options.model, "CPU", hints).create_infer_request()
     return lambda: request.infer([pixels])
 
@@ -48,7 +49,8 @@ def time_glyphscope(options: argparse.Namespace, pixels: numpy.ndarray) -> float
     with tempfile.TemporaryDirectory() as folder:
         numpy.save(folder + "/input.npy", pixels)
         command = [options.cli, "run", "--model", options.model, "--input", folder + "/input.npy"]
-        command += ["--output-dir", folder, "--backend", "onednn", "--threads", options.threads, "--repeat", RUNS]
+        command += ["--output-dir", folder, "--backend", "onednn", "--threads", options.threads]
+        command += ["--precision", options.precision, "--repeat", options.runs]
         summary = subprocess.run(map(str, command), capture_output=True, text=True, check=True).stderr
     return float(re.search(r"first run; ([\d.]+) ms", summary)[1])
 
@@ -67,7 +69,7 @@ def compare(options: argparse.Namespace) -> None:
     for _ in range(options.rounds):
         times["Glyphscope"].append(time_glyphscope(options, pixels))
         for name, run in peers.items():
-            times[name].append(1e3 * statistics.median(timeit.repeat(run, number=1, repeat=RUNS)))
+            times[name].append(1e3 * statistics.median(timeit.repeat(run, number=1, repeat=options.runs)))
     medians = {name: statistics.median(each) for name, each in times.items()}
     for name, milliseconds in medians.items():
         print(f"{name}: {milliseconds:.1f} ms, {milliseconds / medians['Glyphscope']:.2f} times Glyphscope's")
@@ -79,5 +81,7 @@ if __name__ == "__main__":
     parser.add_argument("side", type=int, help="of its square input")
     parser.add_argument("--threads", type=int, default=len(os.sched_getaffinity(0)))
     parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--runs", type=int, default=40, help="in each round")
+    parser.add_argument("--precision", default="f32", help="ours; unless it is f32, the others use their default")
     parser.add_argument("--cli", type=Path, default=ROOT / "build/bin/glyphscope-cli")
     compare(parser.parse_args())
