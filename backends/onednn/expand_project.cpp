@@ -27,8 +27,7 @@ struct ExpandProjectStep {
         const Dim width = project->columns();
         const FusedOutput output{epilogue, buffers, width, elements};
         const ConstValues input = elements.in(buffers, 0);
-        const Dim tileRows = evenTileRows(pixels, std::min(expand->tileRows(), project->tileRows()),
-                                          workers.available(), expand->rowsAtOnce());
+        const Dim tileRows = evenTileRows(pixels, expand->tileRows(), workers.available(), expand->rowsAtOnce());
         const Dim cost = tileRows * expand->depth() * expand->columns() / 8;
         workers.run(ceilDiv(pixels, tileRows), cost, [&](Dim begin, Dim end, int worker) {
             std::byte* scratch = buffers.scratch + worker * bytesPerWorker();

@@ -94,13 +94,11 @@ private Q_SLOTS:
         };
         click({50, 50});
         QVERIFY(Desk::waitFor([&] { return ui.shapes().size() == 1; }));
-        const QList<QAction*> actions = ui.window().findChildren<QAction*>();
-        QAction* confirm = *std::ranges::find_if(
-            actions, [](const QAction* action) { return action->shortcuts().contains(QKeySequence("Ctrl+Return")); });
-        QVERIFY(confirm->isEnabled());
+        auto& confirm = ui.find<QAction>("confirm");
+        QVERIFY(confirm.isEnabled());
         click({200, 60}); // No event is handled from here on, so no answer can come.
         OpenImages& images = ui.bench().images();
-        confirm->trigger();
+        confirm.trigger();
         QCOMPARE(images.currentRow(), 0);
         QVERIFY(ui.labeller().labels().state != LabelState::Confirmed);
         images.show(1);

@@ -91,8 +91,8 @@ private Q_SLOTS:
             QProcess score;
             score.start("/usr/bin/python3", {dataPath("tools/score"), dataPath("data/images/coco"),
                                              writeBytes(folder.filePath("a.jsonl"), lines)});
-            score.waitForFinished(-1);
-            return score.readAllStandardOutput().trimmed().toDouble();
+            const bool hasScored = score.waitForFinished(-1) && score.exitCode() == 0;
+            return hasScored ? score.readAllStandardOutput().trimmed().toDouble() : -1;
         };
         const double exact = scoreIn(Precision::Float32);
         QCOMPARE_GE(exact, leastPrecision);
