@@ -57,31 +57,42 @@ Task taskIn(const QJsonValue& value, const QString& catalogue) {
     return *task;
 }
 
-CatalogueModel modelOf(const QJsonValue& entry, const QJsonValue& shared, const QString& catalogue) {
-    CatalogueModel model;
-    model.name = plainPath(entry["name"], catalogue);
-    model.description = tr(entry["description"].toString().toUtf8().constData());
-    model.licence = entry["licence"].toString();
+std::optional<StructureRole> roleNamed(const QString& name) {
     for (const StructureRole role : {StructureRole::Layout, StructureRole::Table}) {
-        if (entry["task"].toString() == nameOf(role)) {
-            model.structureRole = role;
+        if (name == nameOf(role)) {
+            return role;
         }
     }
-    if (!model.structureRole) {
-        model.task = taskIn(entry["task"], catalogue);
-    }
-    model.isTried = entry["tried"].toBool();
-    model.findsByWords = entry["byWords"].toBool();
-    for (const QJsonArray listed = entry["files"].toArray(); const QJsonValue stated : listed) {
+    return std::nullopt;
+}
+
+std::vector<CatalogueFile> filesIn(const QJsonArray& listed, const QJsonValue& shared, const QString& catalogue) {
+    std::vector<CatalogueFile> all;
+    for (const QJsonValue stated : listed) {
         // A name stands for files that several models share.
         const QJsonArray files = stated.isString() ? shared[stated.toString()].toArray() : QJsonArray{stated};
         if (files.isEmpty()) {
             failOn(catalogue, ErrorKind::BadInput, tr("'shared' has no files named '%1'").arg(stated.toString()));
         }
         for (const QJsonValue file : files) {
-            model.files.push_back(fileOf(file, catalogue));
+            all.push_back(fileOf(file, catalogue));
         }
     }
+    return all;
+}
+
+CatalogueModel modelOf(const QJsonValue& entry, const QJsonValue& shared, const QString& catalogue) {
+    CatalogueModel model;
+    model.name = plainPath(entry["name"], catalogue);
+    model.description = tr(entry["description"].toString().toUtf8().constData());
+    model.licence = entry["licence"].toString();
+    model.structureRole = roleNamed(entry["task"].toString());
+    if (!model.structureRole) {
+        model.task = taskIn(entry["task"], catalogue);
+    }
+    model.isTried = entry["tried"].toBool();
+    model.findsByWords = entry["byWords"].toBool();
+    model.files = filesIn(entry["files"].toArray(), shared, catalogue);
     if (model.files.empty()) {
         failOn(catalogue, ErrorKind::BadInput, tr("'%1' has no files").arg(model.name));
     }

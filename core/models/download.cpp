@@ -293,35 +293,27 @@ void Downloader::fetchRest(Target& target) {
         fail(ErrorKind::Network, "HF_HUB_OFFLINE is set");
     }
     qint64 mostBytes = target.file.size();
-    int retries = 0;
-    const auto prepareRetry = [&](const DownloadSetback& setback) {
+    for (int retries = 0;; ++retries) {
+        const std::optional<DownloadSetback> setback = Attempt(*this, target).run();
+        if (!setback) {
+            return;
+        }
         if (target.source.sha256.isEmpty()) {
             target.clear(); // Nothing would show that its two parts belong together.
         } else if (target.file.size() > mostBytes) {
             mostBytes = target.file.size();
             retries = 0;
         }
-        if (retries >= (hasHeardServer_ ? kMostRetries : setback.kind)) {
-            fail(ErrorKind::Network, setback.cause.toStdString());
+        if (retries >= (hasHeardServer_ ? kMostRetries : setback->kind)) {
+            fail(ErrorKind::Network, setback->cause.toStdString());
         }
-        const Duration pause = setback.askedPause.value_or(std::min(kFirstPause * (1 << retries), kLongestOwnPause));
+        const Duration pause = setback->askedPause.value_or(std::min(kFirstPause * (1 << retries), kLongestOwnPause));
         if (pause > control_.longestPause) {
-            fail(ErrorKind::Network, setback.cause.toStdString(), ", and asks to try again in ", pause.count() / 1000,
+            fail(ErrorKind::Network, setback->cause.toStdString(), ", and asks to try again in ", pause.count() / 1000,
                  " seconds");
         }
         pauseFor(pause);
         network_->clearConnectionCache();
-    };
-    // Apart from the loop, in which clang-tidy's check of optionals can run without end.
-    const auto attempt = [&] {
-        const std::optional<DownloadSetback> setback = Attempt(*this, target).run();
-        if (setback) {
-            prepareRetry(*setback);
-        }
-        return !setback;
-    };
-    while (!attempt()) {
-        ++retries;
     }
 }
 
