@@ -162,7 +162,7 @@ void MainWindow::capture() const {
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
-    if (!saver_->waitUntilSaved() || !workbench_.images().close()) {
+    if (!labels_->waitForOutlines() || !saver_->waitUntilSaved() || !workbench_.images().close()) {
         event->ignore();
         return;
     }

@@ -16,6 +16,7 @@
 #include <QGuiApplication>
 #include <QListView>
 #include <QMainWindow>
+#include <QMessageBox>
 #include <QStatusBar>
 
 namespace glyphscope::gui {
@@ -240,6 +241,23 @@ void LabelControls::showShape(const Item& item, qint64 shape) {
         actions_.select->trigger();
     }
     layer_->goTo(labeller_.rowOf(shape), false);
+}
+
+bool LabelControls::waitForOutlines() {
+    const auto haveAllCome = [this] { return layer_->tool().awaitedCount() == 0; };
+    if (haveAllCome()) {
+        return true;
+    }
+    QMessageBox question(QMessageBox::Information, tr("Outlines"),
+                         tr("Some outlines are still to come. The window closes once they are saved."),
+                         QMessageBox::Cancel | QMessageBox::Discard, &window_);
+    question.setDefaultButton(QMessageBox::Cancel);
+    connect(&labeller_, &Labeller::toolChanged, &question, [&] {
+        if (haveAllCome()) {
+            question.accept();
+        }
+    });
+    return question.exec() == QMessageBox::Discard || haveAllCome();
 }
 
 void LabelControls::present(QDialog* dialog) {

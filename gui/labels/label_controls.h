@@ -39,6 +39,8 @@ public:
     ShapePanel& panel() const { return *panel_; }
     /// Turns labelling on, and selects a shape of an image.
     void showShape(const Item& item, qint64 shape);
+    /// Returns once the outlines that a person has finished are there or discarded; false if they would rather go on.
+    bool waitForOutlines();
 
 Q_SIGNALS:
     void modelWanted(const QString& name);

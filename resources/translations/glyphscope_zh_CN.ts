@@ -414,6 +414,8 @@
 <message><source>Esc stops drawing.</source><translation>按 Esc 停止绘制。</translation></message>
 <message><source>Try it out: the sample's labels are not saved.</source><translation>尽管试用：示例的标注不会保存。</translation></message>
 <message><source>Import…</source><translation>导入…</translation></message>
+<message><source>Outlines</source><translation>轮廓</translation></message>
+<message><source>Some outlines are still to come. The window closes once they are saved.</source><translation>还有轮廓尚未生成。保存之后窗口将关闭。</translation></message>
 <message><source>Find by words</source><translation>按文字查找</translation></message>
 <message><source>What to find</source><translation>查找内容</translation></message>
 <message><source>Name each class in English, with commas between. The results are predictions for you to review.</source><translation>请用英文写出各个类别，以逗号分隔。结果是预测，需要您审核。</translation></message>
@@ -1377,8 +1379,8 @@ Choose %2 to start.</source><translation>%1。
 <message><source>'%1' is not a number of bytes</source><translation>“%1”不是字节数</translation></message>
 <message><source>'%1' is not a SHA-256</source><translation>“%1”不是 SHA-256 值</translation></message>
 <message><source>the task '%1' is none of %2</source><translation>任务“%1”不是 %2 之一</translation></message>
-<message><source>description</source><translation>说明</translation></message>
 <message><source>'shared' has no files named '%1'</source><translation>“shared”中没有名为“%1”的文件</translation></message>
+<message><source>description</source><translation>说明</translation></message>
 <message><source>'%1' has no files</source><translation>“%1”没有文件</translation></message>
 <message><source>%1 at byte %2</source><translation>%1，位于第 %2 字节</translation></message>
 <message><source>it lists no models</source><translation>其中未列出任何模型</translation></message>

@@ -9,13 +9,24 @@
 
 #include <QAbstractButton>
 #include <QAction>
+#include <QApplication>
 #include <QLineEdit>
+#include <QMessageBox>
 #include <QPlainTextEdit>
 #include <QSettings>
+#include <QTimer>
 
 namespace glyphscope::test::window_objects_test {
 
 using namespace gui;
+
+/// Finishes an object. No event is handled, so its outline is still to come.
+void outlineAhead(Desk& ui, QPointF place) {
+    Tool& tool = ui.find<LabelLayer>().tool();
+    tool.press({place});
+    tool.release({place});
+    tool.finish();
+}
 
 class WindowObjectsTest : public QObject {
     Q_OBJECT
@@ -86,17 +97,11 @@ private Q_SLOTS:
     void anOutlineThatIsStillToComeIsNotLostInSilence() {
         Desk ui(*folder_);
         ui.keys("I");
-        Tool& tool = ui.find<LabelLayer>().tool();
-        const auto click = [&](QPointF place) {
-            tool.press({place});
-            tool.release({place});
-            tool.finish();
-        };
-        click({50, 50});
+        outlineAhead(ui, {50, 50});
         QVERIFY(Desk::waitFor([&] { return ui.shapes().size() == 1; }));
         auto& confirm = ui.find<QAction>("confirm");
         QVERIFY(confirm.isEnabled());
-        click({200, 60}); // No event is handled from here on, so no answer can come.
+        outlineAhead(ui, {200, 60});
         OpenImages& images = ui.bench().images();
         confirm.trigger();
         QCOMPARE(images.currentRow(), 0);
@@ -105,6 +110,31 @@ private Q_SLOTS:
         QVERIFY(std::ranges::any_of(ui.window().findChildren<NoticeBar*>(), [](const NoticeBar* bar) {
             return bar->isVisible() && bar->text().endsWith("were not kept: 1");
         }));
+    }
+
+    void theWindowClosesOnceItsOutlinesAreSaved() {
+        Desk ui(*folder_);
+        ui.keys("I");
+        outlineAhead(ui, {50, 50});
+        outlineAhead(ui, {200, 60});
+        QVERIFY(ui.window().close());
+        QCOMPARE(folder_->labelsOf("1.png").shapes.size(), 2);
+    }
+
+    void aModelThatFailsLeavesTheChoiceToClose() {
+        QSettings().setValue("outlines/model", home_.filePath("missing"));
+        Desk ui(*folder_);
+        ui.keys("I");
+        outlineAhead(ui, {50, 50});
+        const auto closesAfter = [&](QMessageBox::StandardButton answer) {
+            QTimer::singleShot(0, [answer] {
+                qobject_cast<QMessageBox*>(QApplication::activeModalWidget())->button(answer)->click();
+            });
+            return ui.window().close();
+        };
+        QVERIFY(!closesAfter(QMessageBox::Cancel));
+        QCOMPARE(ui.find<LabelLayer>().tool().awaitedCount(), 1);
+        QVERIFY(closesAfter(QMessageBox::Discard));
     }
 
     void anOutlineOfTwoPartsIsOneObject() {
