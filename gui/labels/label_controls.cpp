@@ -9,6 +9,7 @@
 #include "gui/labels/shape_panel.h"
 #include "gui/labels/tools/label_layer.h"
 #include "gui/labels/transfer/transfer_dialog.h"
+#include "gui/widgets/elided_label.h"
 #include "gui/widgets/notices/notice_bar.h"
 #include "gui/widgets/plain_text.h"
 
@@ -37,9 +38,9 @@ LabelControls::LabelControls(QMainWindow& window, Workbench& workbench, const Ac
       reviewCommands_(editor_, *layer_, canvas, actions_), storageNotices_(labeller_, notice, window),
       options_(new ToolOptions(labeller_, *layer_, actions_)), objectCommands_(labeller_, *layer_, actions_),
       outlineCommands_(editor_, actions_, notice), findCommands_(labeller_, actions_, notice, window),
-      panel_(new ShapePanel(labeller_, actions_, options_)), search_(new FolderSearch(workbench)), hint_(plainLabel()) {
-    hint_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-    hint_->setIndent(8);
+      panel_(new ShapePanel(labeller_, actions_, options_)), search_(new FolderSearch(workbench)),
+      hint_(new ElidedLabel) {
+    hint_->setContentsMargins(8, 0, 8, 0);
     window.statusBar()->addWidget(hint_, 1);
     actions_.attachTo(*layer_);
     connectTools();
@@ -169,6 +170,7 @@ void LabelControls::showHint() {
         hint = tr("Try it out: the sample's labels are not saved.");
     }
     hint_->setText(labeller_.isOn() ? hint : QString());
+    hint_->setToolTip(labeller_.isOn() ? plainToolTip(hint) : QString());
 }
 
 void LabelControls::editSelected() {
@@ -248,7 +250,7 @@ bool LabelControls::waitForOutlines() {
     if (haveAllCome()) {
         return true;
     }
-    QMessageBox question(QMessageBox::Information, tr("Outlines"),
+    QMessageBox question(QMessageBox::NoIcon, tr("Outlines"),
                          tr("Some outlines are still to come. The window closes once they are saved."),
                          QMessageBox::Cancel | QMessageBox::Discard, &window_);
     question.setDefaultButton(QMessageBox::Cancel);

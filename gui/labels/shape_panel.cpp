@@ -259,7 +259,10 @@ void ShapePanel::refresh() {
             (labeller_.hiddenCount() == 0 ? QString() : tr(", %L1 hidden").arg(labeller_.hiddenCount())));
     placeholder_->setVisible(count + labeller_.hiddenCount() == 0);
     const Page* page = labeller_.workbench().images().currentPage();
-    setWarnings(page != nullptr && page->result ? page->result->warnings : QStringList());
+    const bool listsObjects =
+        count > 0 ? std::ranges::none_of(labels.shapes, &Annotation::isText) : labeller_.labelsObjects();
+    const bool concernsList = page != nullptr && page->result && !(listsObjects && readsText(page->result->task));
+    setWarnings(concernsList ? page->result->warnings : QStringList());
     constexpr int kMostWrapped = 1000; // Measuring more would slow every edit.
     list().setUniformItemSizes(count > kMostWrapped ||
                                std::ranges::none_of(labels.shapes, &Annotation::hasReadableText));

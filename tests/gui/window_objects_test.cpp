@@ -1,5 +1,6 @@
 #include "core/labels/groups.h"
 
+#include "gui/labels/shape_panel.h"
 #include "gui/widgets/notices/notice_bar.h"
 #include "tests/gui/labelling_desk.h"
 #include "tests/support/colour_models.h"
@@ -10,8 +11,10 @@
 #include <QAbstractButton>
 #include <QAction>
 #include <QApplication>
+#include <QLabel>
 #include <QLineEdit>
 #include <QMessageBox>
+#include <QPainter>
 #include <QPlainTextEdit>
 #include <QSettings>
 #include <QTimer>
@@ -135,6 +138,27 @@ private Q_SLOTS:
         QVERIFY(!closesAfter(QMessageBox::Cancel));
         QCOMPARE(ui.find<LabelLayer>().tool().awaitedCount(), 1);
         QVERIFY(closesAfter(QMessageBox::Discard));
+    }
+
+    void aReadersWarningIsNotShownAboveObjects() {
+        QSettings().setValue("model/chosen", "tessdata:eng");
+        QImage square(256, 256, QImage::Format_RGB32);
+        square.fill(Qt::white);
+        QPainter(&square).fillRect(40, 40, 170, 170, Qt::black);
+        square.save(folder_->path("1.png"));
+        Desk ui(*folder_);
+        const auto warns = [&] {
+            return std::ranges::any_of(ui.find<ShapePanel>().findChildren<QLabel*>(), [](const QLabel* label) {
+                return label->isVisible() && label->text().contains("no text could be read");
+            });
+        };
+        QVERIFY(Desk::waitFor(warns));
+        ui.keys("I");
+        QVERIFY(!warns());
+        outlineAhead(ui, {100, 100});
+        QVERIFY(Desk::waitFor([&] { return ui.shapes().size() == 1; }));
+        ui.keys("Esc");
+        QVERIFY(!ui.labeller().labelsObjects() && !warns());
     }
 
     void anOutlineOfTwoPartsIsOneObject() {

@@ -47,6 +47,7 @@ public:
 
     /// While it is set, new shapes are objects, and lines that a model has read are left aside.
     void setLabelsObjects(bool labelsObjects);
+    bool labelsObjects() const { return labelsObjects_; }
     Skeleton skeletonOf(const QString& name, qsizetype points = 0) const { return skeletons_.skeletonOf(name, points); }
     const ToolSettings& toolSettings() const { return toolSettings_; }
     void changeToolSettings(const std::function<void(ToolSettings&)>& change);
