@@ -49,16 +49,19 @@ PageTurn uprightTurnOf(const PageResult& page) {
     if (!readsText(page.task)) {
         return {};
     }
+    constexpr qsizetype kLeastCharacters = 4; // Fewer are found in many a photo, at any turn.
+    qsizetype characters = 0;
     std::vector<LineSlope> slopes;
     for (const Region& line : page.regions) {
+        characters += QString::fromStdString(line.text).size();
         const Point along = directionOf(line.box);
         const double degrees = std::atan2(along.y, along.x) * 180 / std::numbers::pi;
         slopes.push_back(
             {degrees - (line.isVertical ? 90 : 0), widthOf(line.box), widthOf(line.box) >= 4 * heightOf(line.box)});
     }
     const double whole = lengthWithin(slopes, 0, 180);
-    const bool isEnough =
-        whole > 0 && (slopes.size() >= 4 || 4 * whole >= std::min(page.size.width(), page.size.height()));
+    const bool isEnough = characters >= kLeastCharacters && whole > 0 &&
+                          (slopes.size() >= 4 || 4 * whole >= std::min(page.size.width(), page.size.height()));
     for (int quarters = 0; isEnough && quarters < 4; ++quarters) {
         if (lengthWithin(slopes, -90.0 * quarters, 45) >= 0.6 * whole) {
             return {quarters, skewOf(slopes, quarters)};

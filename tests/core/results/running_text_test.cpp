@@ -141,6 +141,13 @@ private Q_SLOTS:
             QVERIFY(std::abs(std::remainder(uprightTurnOf(turnedPage(degrees, 6)).degrees() + degrees, 360)) < 0.01);
         }
         QVERIFY(uprightTurnOf(turnedPage(20, 2)) == PageTurn()); // A sign in a photo.
+        PageResult photo = turnedPage(90, 1);
+        photo.regions[0].text = "Exit";
+        QCOMPARE(uprightTurnOf(photo).quarters, 3);
+        for (const char* misread : {"东", "101"}) {
+            photo.regions[0].text = misread;
+            QVERIFY(uprightTurnOf(photo) == PageTurn());
+        }
         PageResult columns = turnedPage(90, 6);
         for (Region& line : columns.regions) {
             line.isVertical = true;
